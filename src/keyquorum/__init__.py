@@ -1,0 +1,72 @@
+"""Keyquorum: extract keyphrases, learn from many opinions, and evaluate when people disagree.
+
+The names in `__all__` are the public interface. Everything else is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from keyquorum.documents import Document, Opinion
+from keyquorum.errors import DataError, KeyquorumError, KeyquorumWarning, MissingExtraError, UsageError
+from keyquorum.judged import Appropriateness, JudgedRun, Judgement, Silence
+from keyquorum.keyphrases import Keyphrase, Span
+from keyquorum.runs import Ranking, Run
+from keyquorum.version import __version__
+
+if TYPE_CHECKING:
+    from keyquorum.api.agreement import agreement
+    from keyquorum.api.evaluation import evaluate
+    from keyquorum.api.extraction import Extractor, extract
+    from keyquorum.api.files import read, read_run, stream, write, write_run
+    from keyquorum.api.stats import stats
+
+# Imported on first use, so that a command pays only for what it runs.
+_API_MODULES = {
+    "agreement": ("agreement",),
+    "evaluation": ("evaluate",),
+    "extraction": ("Extractor", "extract"),
+    "files": ("read", "read_run", "stream", "write", "write_run"),
+    "stats": ("stats",),
+}
+
+__all__ = [
+    "Appropriateness",
+    "DataError",
+    "Document",
+    "Extractor",
+    "JudgedRun",
+    "Judgement",
+    "Keyphrase",
+    "KeyquorumError",
+    "KeyquorumWarning",
+    "MissingExtraError",
+    "Opinion",
+    "Ranking",
+    "Run",
+    "Silence",
+    "Span",
+    "UsageError",
+    "__version__",
+    "agreement",
+    "evaluate",
+    "extract",
+    "read",
+    "read_run",
+    "stats",
+    "stream",
+    "write",
+    "write_run",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _API_MODULES.items():
+            if name in names:
+                return getattr(import_module(f"keyquorum.api.{module}"), name)
+        raise AttributeError(f"module 'keyquorum' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Tokens, sentences, tags, phrase keys and candidates."""

@@ -1,0 +1,64 @@
+"""A phrase's key: the normalised form that its variants share."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+
+import Stemmer
+
+from keyquorum.errors import DataError
+
+_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+
+# Snowball's newer `dutch` cuts too deep: "gemeenten" becomes "meen".
+_ALGORITHMS = {
+    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english",
+    "es": "spanish", "et": "estonian", "eu": "basque", "fi": "finnish", "fr": "french", "ga": "irish",
+    "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian", "it": "italian", "lt": "lithuanian",
+    "nb": "norwegian", "ne": "nepali", "nl": "dutch_porter", "no": "norwegian", "pt": "portuguese",
+    "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
+}  # fmt: skip
+
+
+class _Stemmers(threading.local):
+    """A Snowball stemmer keeps state, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.by_language: dict[str, Stemmer.Stemmer] = {}
+
+
+_stemmers = _Stemmers()
+
+
+def has_stemmer(lang: str) -> bool:
+    return lang in _ALGORITHMS
+
+
+def stemmer_name(lang: str) -> str:
+    """The algorithm and its version, as stored in models, backgrounds and signatures."""
+    return f"{_algorithm(lang)}-{Stemmer.version()}"
+
+
+def _algorithm(lang: str) -> str:
+    if lang not in _ALGORITHMS:
+        raise DataError(f"There is no stemmer for the language {lang!r}. There is one for: {', '.join(_ALGORITHMS)}.")
+    return _ALGORITHMS[lang]
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters and digits in lower case. C++ and C# keep their signs."""
+    return _WORD.findall(unicodedata.normalize("NFC", text).replace("\xad", "").lower())
+
+
+def stems(lower_words: Sequence[str], lang: str) -> list[str]:
+    if lang not in _stemmers.by_language:
+        # The stemmer's own cache is slower than stemming again.
+        _stemmers.by_language[lang] = Stemmer.Stemmer(_algorithm(lang), 0)
+    stemmed: list[str] = _stemmers.by_language[lang].stemWords(lower_words)
+    return stemmed
+
+
+def phrase_key(text: str, lang: str) -> str:
+    """The stems of the phrase's words, joined by spaces. Empty when it has no letter or digit."""
+    return " ".join(stems(words(text), lang))

@@ -1,0 +1,34 @@
+"""What differs from one language to the next."""
+
+from dataclasses import dataclass
+
+NEVER = "(?!)"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    code: str
+    name: str
+
+    stop_words: frozenset[str]
+    """Words that never begin or end a phrase. Those that can also be nouns are left to the tagger."""
+    telltale_words: frozenset[str]
+    """Frequent words that are rare in related languages, for recognising this one."""
+    abbreviations: frozenset[str]
+    """Words whose full stop does not end the sentence."""
+    calendar_words: frozenset[str]
+    """Days and months: capitalised or frequent, but seldom a topic."""
+
+    clitics: str = NEVER
+    """A regular expression for the tokens that are written against a word, such as l' or n't."""
+    word_stops_before: str = NEVER
+    """A regular expression for a hyphen or apostrophe, with what follows it, that does not continue a word."""
+
+    noun_phrase: str
+    """The default candidates, as a tag pattern."""
+    wide_phrase: str
+    """The tag pattern whose every match, nested or not, is a wide candidate."""

@@ -1,0 +1,40 @@
+from keyquorum.text.languages.base import Language, word_set
+
+_PRONOUN_AFTER_VERB = r"(?<!endez)-(?:t-)?(?:je|tu|il|elle|on|nous|vous|ils|elles|ce|ci|là|la\u0300|moi)\b(?!-)"
+
+FRENCH = Language(
+    code="fr",
+    name="French",
+    stop_words=word_set("""
+        à afin ai ainsi al alors après assez au aucun aucune auprès auquel aussi autant autour autre autres aux
+        auxquels avaient avait avant avec avoir ayant beaucoup c' ça ce ceci cela celle celle-ci celles celles-ci
+        celui celui-ci cependant certain certaine certaines certains ces cet cette ceux ceux-ci chacun chacune chaque
+        chez comme comment contre d' dans de déjà depuis des dès différentes différents divers diverses donc dont du
+        duquel elle elles en encore enfin ensuite entre est-ce et étaient était étant etc etc. eux hors ici il ils j'
+        jamais je jusqu' jusque l' la là laquelle le lequel les lesquelles lesquels leur leurs lors lorsqu' lorsque
+        lui m' ma mais malgré me même mêmes mes moins mon n' ne ni nombreuses nombreux nos notamment notre nous on
+        ont ou où par parce parfois parmi pas pendant peu plupart plus plusieurs pour pourquoi pourtant près puis
+        puisqu' puisque qu' quand quant que quel quelle quelles quelqu'un quelque quelques quels qui quoi s' sa sans se
+        selon sera seront ses si soit sont sous souvent sur surtout t' ta tandis tant te tel telle telles tels tes
+        toujours tous tout toute toutefois toutes très trop tu un une via voici voilà vos votre vous y a
+        m. mm. mme mlle dr cf. al.
+    """),
+    telltale_words=word_set("""
+        les des du et est une dans pour qui au aux avec sur ce cette sont ont été pas nous leur ses à le
+    """),
+    abbreviations=word_set("MM Mme Dr Pr St Ste Fig al apr av cf env etc ex fig p pp vol J.-C"),
+    calendar_words=word_set("""
+        lundi mardi mercredi jeudi vendredi samedi dimanche janvier février mars avril mai juin juillet août
+        septembre octobre novembre décembre hier aujourd'hui demain jour jours semaine semaines mois an ans année
+        années heure heures
+    """),
+    clitics=rf"(?i:(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)['’]|{_PRONOUN_AFTER_VERB})",
+    word_stops_before=rf"(?i:{_PRONOUN_AFTER_VERB}|-\s+(?:et|ou)\s)",
+    noun_phrase="<ADJ>* <NOUN|PROPN> <NOUN|PROPN|ADJ>* | <NOUN|PROPN>* <PROPN> <NUM>",
+    wide_phrase="""
+        <ADJ>? <NOUN|PROPN> <NOUN|PROPN|ADJ>* <VERB>?
+        | <ADJ>? <NOUN|PROPN> <NOUN|PROPN|ADJ>* (<de|d'|du|des|à|en> | <de> <la|l'>) <ADJ>? <NOUN|PROPN>+ <ADJ>*
+        | <NOUN|PROPN>* <PROPN> <NUM>
+        | <VERB|ADJ>
+    """,
+)
