@@ -4,7 +4,7 @@ ENGLISH = Language(
     code="en",
     name="English",
     stop_words=word_set("""
-        a about above across after again against al all almost along already also although always am among an and
+        a about above across after again against all almost along already also although always am among an and
         another any anybody anyone anything anyway are around as at be because been before behind below beside
         besides between beyond both but by ca cannot certain cf could did do does doing done during e.g. each eg either
         else enough et etc etc. even ever every everybody everyone everything except few fewer for from further had

@@ -6,7 +6,7 @@ FRENCH = Language(
     code="fr",
     name="French",
     stop_words=word_set("""
-        à afin ai ainsi al alors après assez au aucun aucune auprès auquel aussi autant autour autre autres aux
+        à afin ai ainsi alors après assez au aucun aucune auprès auquel aussi autant autour autre autres aux
         auxquels avaient avait avant avec avoir ayant beaucoup c' ça ce ceci cela celle celle-ci celles celles-ci
         celui celui-ci cependant certain certaine certaines certains ces cet cette ceux ceux-ci chacun chacune chaque
         chez comme comment contre d' dans de déjà depuis des dès différentes différents divers diverses donc dont du

@@ -1,0 +1,90 @@
+"""Working through a stream of documents in batches, each analysed in one language."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from keyquorum.documents import MAX_CHARACTERS, Document
+from keyquorum.errors import DataError, KeyquorumWarning
+from keyquorum.text.analysis import Analysis, analyse
+from keyquorum.text.detection import document_language
+from keyquorum.text.languages import LANGUAGES, supported_languages
+
+Result = TypeVar("Result")
+Batch = list[tuple[Document, str]]
+"""Documents, each with the code of its language."""
+
+_BATCH_CHARACTERS = 400_000
+_BATCH_DOCUMENTS = 512
+
+
+def describe(document: Document) -> str:
+    return "The text" if document.id is None else f"Document {document.id!r}"
+
+
+def with_languages(
+    documents: Iterable[Document], lang: str | None = None, on_error: Callable[[DataError], None] | None = None
+) -> Iterator[tuple[Document, str]]:
+    """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given."""
+    warned = False
+    for document in documents:
+        code, certain = document_language(document, lang)
+        if problem := _problem(document, code, detected=not (lang or document.lang)):
+            if on_error is None:
+                raise DataError(problem)
+            on_error(DataError(problem))
+            continue
+        if not certain and not warned:
+            warned = True
+            warnings.warn(
+                f"{describe(document)} is too short or too mixed to tell its language, and is read as "
+                f"{LANGUAGES[code].name}. Name the language with --lang (in Python, lang=).",
+                KeyquorumWarning,
+                stacklevel=2,
+            )
+        yield document, code
+
+
+def _problem(document: Document, code: str, *, detected: bool) -> str | None:
+    if document.size > MAX_CHARACTERS:
+        return f"{describe(document)} has {document.size:,} characters; the limit is {MAX_CHARACTERS:,}. Split it."
+    if code in LANGUAGES:
+        return None
+    verdict, advice = ("seems to be", " If that is wrong, name its language with --lang.") if detected else ("is", "")
+    return (
+        f"{describe(document)} {verdict} in the language {code!r}, which is not supported. "
+        f"Keyquorum has {supported_languages()}.{advice}"
+    )
+
+
+def batches(documents: Iterable[tuple[Document, str]]) -> Iterator[Batch]:
+    batch: Batch = []
+    characters = 0
+    for document, code in documents:
+        batch.append((document, code))
+        characters += document.size
+        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def map_batch(work: Callable[[Analysis], Sequence[Result]], batch: Batch) -> list[Result]:
+    """`work` gives one result for each document of an analysis; these come back in the batch's order."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, (_, code) in enumerate(batch):
+        places[code].append(place)
+    results: dict[int, Result] = {}
+    for code, group in places.items():
+        results.update(zip(group, work(analyse([batch[place][0] for place in group], LANGUAGES[code])), strict=True))
+    return [results[place] for place in range(len(batch))]
+
+
+def map_documents(
+    work: Callable[[Analysis], Sequence[Result]], documents: Iterable[Document], lang: str | None = None
+) -> Iterator[Result]:
+    """`map_batch` over a whole stream."""
+    for batch in batches(with_languages(documents, lang)):
+        yield from map_batch(work, batch)

@@ -1,0 +1,188 @@
+"""Proposing the phrases that could be keyphrases, with variants merged and every occurrence found."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from keyquorum.arrays import Bools, Hashes, Ints, find, number_by_first_appearance, offsets_of
+from keyquorum.errors import UsageError
+from keyquorum.text.analysis import Analysis
+from keyquorum.text.hashing import key_hashes, within
+from keyquorum.text.keys import phrase_key
+from keyquorum.text.languages import Language
+from keyquorum.text.patterns import MAX_TOKENS, compile_pattern, leftmost_longest
+from keyquorum.text.tags import NOMINAL
+
+_EQUATION_5 = "(<ADJ|NUM>* <NOUN|PROPN>+ <ADP|SCONJ>)? <ADJ|NUM>* <NOUN|PROPN>+"
+
+
+@dataclass(frozen=True)
+class CandidateRule:
+    source: Callable[[Language], str]
+    nested: bool = False
+    """Propose every match, not only the longest."""
+    max_tokens: int = MAX_TOKENS
+    tidy: bool = True
+    """Leave out dates, lone letters and phrases with a stop word at either end, and never leave a text without any."""
+
+
+PATTERNS = {
+    "noun-phrases": CandidateRule(lambda language: language.noun_phrase),
+    "sterckx": CandidateRule(lambda _: _EQUATION_5, tidy=False),
+    "wide": CandidateRule(lambda language: language.wide_phrase, nested=True, max_tokens=5),
+    "ngrams": CandidateRule(lambda _: "<*>+", nested=True, max_tokens=3),
+}
+
+
+def candidate_rule(pattern: str) -> CandidateRule:
+    """The rule with this name, or the longest matches of a user's own tag pattern."""
+    if pattern in PATTERNS:
+        return PATTERNS[pattern]
+    if "<" not in pattern:
+        raise UsageError(
+            f"Unknown candidates {pattern!r}. Choose {', '.join(PATTERNS)}, or a pattern such as '<ADJ>* <NOUN>+'."
+        )
+    compile_pattern(pattern)
+    return CandidateRule(lambda _: pattern, tidy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    """Runs of tokens in text order, the shorter first where two start together."""
+
+    candidate: Ints
+    first: Ints
+    end: Ints
+    proposed: Bools
+    """False where the pattern did not propose the phrase here, as when it is part of a longer one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """One entry for each distinct key in each document, in order of the first place where it was proposed."""
+
+    analysis: Analysis
+    first: Ints
+    end: Ints
+    hash: Hashes
+    occurrences: Occurrences
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def document(self) -> Ints:
+        return self.analysis.document[self.first]
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Document `d` has the candidates from `offsets[d]` to `offsets[d + 1]`."""
+        return np.searchsorted(self.first, self.analysis.offsets)
+
+    @cached_property
+    def count(self) -> Ints:
+        return np.bincount(self.occurrences.candidate, minlength=len(self))
+
+    def keys(self) -> list[list[str]]:
+        """The candidates' keys, by document."""
+        keys = [self.analysis.key(*span) for span in zip(self.first.tolist(), self.end.tolist(), strict=True)]
+        return [keys[start:end] for start, end in zip(self.offsets[:-1], self.offsets[1:], strict=True)]
+
+
+def propose(analysis: Analysis, pattern: str = "noun-phrases", block: Collection[str] = ()) -> Candidates:
+    """The candidates of a named or tag pattern. None contains a word or phrase in `block`, in any inflection."""
+    rule = candidate_rule(pattern)
+    usable = analysis.is_word & ~_blocked(analysis, block)
+    first, end = compile_pattern(rule.source(analysis.language)).matches(analysis, usable, rule.max_tokens)
+    if rule.tidy:
+        keep = analysis.is_content[first] & analysis.is_content[end - 1]
+        first, end = first[keep], end[keep]
+    if not rule.nested:
+        first, end = leftmost_longest(first, end, len(analysis))
+    if rule.tidy:
+        first, end = _meaningful(analysis, first, end, usable)
+    return merge_variants(analysis, first, end, usable)
+
+
+def windows(analysis: Analysis, usable: Bools, edge: Bools, max_tokens: int) -> Iterator[tuple[Ints, int]]:
+    """For each size, the starts of the runs of usable tokens within a sentence that begin and end on an `edge`."""
+    continues = np.append(usable & ~analysis.opens_sentence, False)
+    starts = np.flatnonzero(usable & edge)
+    for size in range(1, max_tokens + 1):
+        yield starts[edge[starts + size - 1]], size
+        starts = starts[continues[starts + size]]
+
+
+def _blocked(analysis: Analysis, block: Collection[str]) -> Bools:
+    blocked = np.zeros(len(analysis), dtype=np.bool_)
+    keys = [key for phrase in block if (key := phrase_key(phrase, analysis.language.code))]
+    if keys:
+        hashes = np.sort(key_hashes(keys))
+        # Punctuation inside a blocked phrase takes up tokens but adds no words.
+        longest = 2 * max(key.count(" ") for key in keys) + 1
+        for starts, size in windows(analysis, ~blocked, analysis.is_word, longest):
+            found = starts[find(hashes, analysis.hash_spans(starts, starts + size)) >= 0]
+            blocked[(found[:, None] + np.arange(size)).ravel()] = True
+    return blocked
+
+
+def _meaningful(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> tuple[Ints, Ints]:
+    types = analysis.types
+    telling = types.has_letter & (types.length > 1) & ~types.among(analysis.language.calendar_words)
+    is_telling = telling[analysis.word] & analysis.is_content & usable
+    telling_before = offsets_of(is_telling.astype(np.int64))
+    keep = telling_before[end] > telling_before[first]
+    first, end = first[keep], end[keep]
+    # With only a word or two to go on the tagger may see no noun: then any content word will do.
+    has_none = np.bincount(analysis.document[first], minlength=len(analysis.documents)) == 0
+    stand_ins = np.flatnonzero(is_telling & has_none[analysis.document])
+    return np.concatenate([first, stand_ins]), np.concatenate([end, stand_ins + 1])
+
+
+def merge_variants(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> Candidates:
+    """Make one candidate of the spans that share a key in a document, and add its other occurrences."""
+    order = np.argsort(first * (MAX_TOKENS + 1) + (end - first), kind="stable")
+    first, end = first[order], end[order]
+    hashes = analysis.hash_spans(first, end)
+    local_hashes = within(analysis.document[first], hashes)
+    candidate, earliest = number_by_first_appearance(local_hashes)
+
+    other, other_first, other_end = _unproposed(analysis, first, end, local_hashes[earliest], usable)
+    # A shared stem is not enough to make a verb an occurrence of a noun: "organised", "organisation".
+    last_word = analysis.word[other_end - 1]
+    same_word = analysis.types.lower_id[last_word] == analysis.types.lower_id[analysis.word[end[earliest[other]] - 1]]
+    keep = NOMINAL[analysis.tag[other_end - 1]] | same_word
+
+    all_first, all_end = np.concatenate([first, other_first[keep]]), np.concatenate([end, other_end[keep]])
+    order = np.argsort(all_first * (MAX_TOKENS + 1) + (all_end - all_first), kind="stable")
+    all_candidates = np.concatenate([candidate, other[keep]])
+    occurrences = Occurrences(all_candidates[order], all_first[order], all_end[order], order < len(first))
+    return Candidates(analysis, first[earliest], end[earliest], hashes[earliest], occurrences)
+
+
+def _unproposed(
+    analysis: Analysis, first: Ints, end: Ints, local_hashes: Hashes, usable: Bools
+) -> tuple[Ints, Ints, Ints]:
+    """The candidate, first token and end of each span that has a candidate's key but was not proposed."""
+    proposed = np.zeros((MAX_TOKENS + 1, len(analysis)), dtype=np.bool_)
+    proposed[end - first, first] = True
+    spans = [
+        (starts[~proposed[size, starts]], size)
+        for starts, size in windows(analysis, usable, analysis.is_content, MAX_TOKENS)
+    ]
+    starts = np.concatenate([of_size for of_size, _ in spans])
+    ends = np.concatenate([of_size + size for of_size, size in spans])
+    wanted = within(analysis.document[starts], analysis.hash_spans(starts, ends))
+
+    # Few spans match, so a table of the hashes' leading bits spares most of the binary searches.
+    bits = max(len(local_hashes), 1).bit_length() + 4
+    shift = np.uint64(64 - bits)
+    possible = np.zeros(2**bits, dtype=np.bool_)
+    possible[local_hashes >> shift] = True
+    suspects = np.flatnonzero(possible[wanted >> shift])
+    order = np.argsort(local_hashes)
+    place = find(local_hashes[order], wanted[suspects])
+    found = suspects[place >= 0]
+    return order[place[place >= 0]], starts[found], ends[found]
