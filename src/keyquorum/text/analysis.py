@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from keyquorum.arrays import Bools, Ints, offsets_of
+from keyquorum.arrays import Bools, Hashes, Ints, offsets_of
 from keyquorum.documents import Document
 from keyquorum.keyphrases import Span
 from keyquorum.text.hashing import SpanHasher
@@ -80,6 +80,11 @@ class Analysis:
         capitalised = self.types.is_capitalised[self.word] & ~self.opens_sentence & self.is_content
         is_entity: Bools = (self.tag == TAG_ID["PROPN"]) | capitalised
         return is_entity
+
+    @cached_property
+    def content_hashes(self) -> Hashes:
+        """The hash of each content word's key, and 0 for other tokens."""
+        return np.where(self.is_content, self.types.hash[self.word], np.uint64(0))
 
     @cached_property
     def hash_spans(self) -> SpanHasher:

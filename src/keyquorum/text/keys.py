@@ -3,11 +3,12 @@
 import re
 import threading
 import unicodedata
+import warnings
 from collections.abc import Sequence
 
 import Stemmer
 
-from keyquorum.errors import DataError
+from keyquorum.errors import DataError, KeyquorumWarning
 
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 
@@ -38,6 +39,17 @@ def has_stemmer(lang: str) -> bool:
 def stemmer_name(lang: str) -> str:
     """The algorithm and its version, as stored in models, backgrounds and signatures."""
     return f"{_algorithm(lang)}-{Stemmer.version()}"
+
+
+def check_stemmer(stored: str, lang: str, owner: str) -> None:
+    """Warn when stored keys were made by a release of Snowball that may stem some words differently."""
+    if stored.rpartition(".")[0] != stemmer_name(lang).rpartition(".")[0]:
+        warnings.warn(
+            f"{owner} was made with the stemmer {stored}, and {stemmer_name(lang)} is installed. "
+            "A few words may go unrecognised until you make it again.",
+            KeyquorumWarning,
+            stacklevel=2,
+        )
 
 
 def _algorithm(lang: str) -> str:

@@ -28,6 +28,8 @@ class Language:
     word_stops_before: str = NEVER
     """A regular expression for a hyphen or apostrophe, with what follows it, that does not continue a word."""
 
+    head_first: bool = False
+    """A noun comes before the words that qualify it."""
     noun_phrase: str
     """The default candidates, as a tag pattern."""
     wide_phrase: str

@@ -30,6 +30,7 @@ FRENCH = Language(
     """),
     clitics=rf"(?i:(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)['’]|{_PRONOUN_AFTER_VERB})",
     word_stops_before=rf"(?i:{_PRONOUN_AFTER_VERB}|-\s+(?:et|ou)\s)",
+    head_first=True,
     noun_phrase="<ADJ>* <NOUN|PROPN> <NOUN|PROPN|ADJ>* | <NOUN|PROPN>* <PROPN> <NUM>",
     wide_phrase="""
         <ADJ>? <NOUN|PROPN> <NOUN|PROPN|ADJ>* <VERB>?

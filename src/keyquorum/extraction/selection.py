@@ -1,0 +1,98 @@
+"""Choosing each document's best candidates and turning them into keyphrases."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
+
+import numpy as np
+
+from keyquorum.arrays import Floats, offsets_of
+from keyquorum.keyphrases import Keyphrase, Span
+from keyquorum.text.candidates import Candidates
+
+Choice = tuple[int, float]
+"""A candidate and its score."""
+
+# Scores that differ only by rounding error must tie, and then go by position.
+_DECIMALS = 9
+
+
+def select(
+    candidates: Candidates, scores: Floats, top: int, diversity: float = 0.0, threshold: float = 0.0
+) -> list[list[Choice]]:
+    """For each document, up to `top` candidates, best first. The best is kept even if it misses the threshold."""
+    scores = scores.round(_DECIMALS)
+    chosen = []
+    offsets = candidates.offsets.tolist()
+    for start, end in pairwise(offsets):
+        order = start + np.argsort(-scores[start:end], kind="stable")
+        ranked = takewhile(lambda choice: choice[1] >= 0, zip(order.tolist(), scores[order].tolist(), strict=True))
+        best = list(islice(_diversify(candidates, ranked, diversity) if diversity else ranked, top))
+        chosen.append(best[:1] + [choice for choice in best[1:] if choice[1] >= threshold])
+    return chosen
+
+
+def _diversify(candidates: Candidates, ranked: Iterator[Choice], diversity: float) -> Iterator[Choice]:
+    """Greedily, with each score cut by `diversity` times the phrase's largest overlap with one already chosen.
+
+    Overlap is the share of the shorter phrase's content words that the other has too. Scores only fall, so a
+    candidate needs a second look only when it comes to the top of the queue.
+    """
+    stems_of_token = candidates.analysis.content_hashes
+    taken: list[set[int]] = []
+    queue: list[tuple[float, int, float, set[int]]] = []
+    upcoming = next(ranked, None)
+    while queue or upcoming:
+        if upcoming and (not queue or (-upcoming[1], upcoming[0]) < queue[0][:2]):
+            (candidate, score), upcoming = upcoming, next(ranked, None)
+            bound, stems = -score, set(stems_of_token[candidates.first[candidate] : candidates.end[candidate]].tolist())
+            stems.discard(0)
+        else:
+            bound, candidate, score, stems = heapq.heappop(queue)
+        overlaps = [len(stems & other) / min(len(stems), len(other)) for other in taken if not stems.isdisjoint(other)]
+        reduced = round(score * (1 - diversity * max(overlaps)), _DECIMALS) if overlaps else score
+        if reduced < -bound:
+            heapq.heappush(queue, (-reduced, candidate, score, stems))
+        else:
+            taken.append(stems)
+            yield candidate, -bound
+
+
+def to_keyphrases(candidates: Candidates, chosen: list[list[Choice]]) -> list[list[Keyphrase]]:
+    analysis, occurrences = candidates.analysis, candidates.occurrences
+    wanted = np.array([candidate for choices in chosen for candidate, _ in choices], dtype=np.int64)
+    place = np.full(len(candidates), -1)
+    place[wanted] = np.arange(len(wanted))
+    found = np.flatnonzero(place[occurrences.candidate] >= 0)
+    found = found[np.argsort(place[occurrences.candidate[found]], kind="stable")]
+    first, end = occurrences.first[found], occurrences.end[found]
+    in_title = analysis.in_title[first]
+    spans = [
+        Span("title" if title else "text", start, stop)
+        for title, start, stop in zip(
+            in_title.tolist(), analysis.start[first].tolist(), analysis.end[end - 1].tolist(), strict=True
+        )
+    ]
+    # Titles and sentence openings have capitals that are not the phrase's own.
+    votes = np.where(in_title | analysis.opens_sentence[first], 0.6, 1.0) + occurrences.proposed[found]
+    bounds = offsets_of(candidates.count[wanted]).tolist()
+    keys = map(analysis.key, candidates.first[wanted].tolist(), candidates.end[wanted].tolist())
+    details = zip(keys, map(slice, bounds, bounds[1:]), strict=True)
+    vote_list = votes.tolist()
+
+    results = []
+    for document, choices in zip(analysis.documents, chosen, strict=True):
+        phrases = []
+        for (_, score), (key, own) in zip(choices, details, strict=False):
+            text = _usual_wording([document.quote(span) for span in spans[own]], vote_list[own])
+            phrases.append(Keyphrase(text, key, score, tuple(spans[own])))
+        results.append(phrases)
+    return results
+
+
+def _usual_wording(quotes: list[str], votes: list[float]) -> str:
+    totals: dict[str, float] = {}
+    for quote, vote in zip(quotes, votes, strict=True):
+        wording = " ".join(quote.split())
+        totals[wording] = totals.get(wording, 0) + vote
+    return max(totals, key=totals.__getitem__)
