@@ -1,5 +1,6 @@
 """A keyphrase and the places where it occurs."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -19,9 +20,11 @@ class Span:
     field: Field
     start: int
     end: int
+    extra: Mapping[str, Any] | None = dataclasses.field(default=None, hash=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"field": self.field, "start": self.start, "end": self.end}
+        record = {"field": self.field, "start": self.start, "end": self.end}
+        return {**record, **self.extra} if self.extra else record
 
 
 @dataclass(frozen=True, slots=True)

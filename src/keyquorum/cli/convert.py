@@ -1,0 +1,37 @@
+"""`keyquorum convert`."""
+
+from typing import Annotated
+
+import typer
+
+from keyquorum.api.files import convert
+from keyquorum.cli.inputs import Reader, with_reading_options
+from keyquorum.cli.outputs import refuse_overwriting
+from keyquorum.cli.terminal import say
+from keyquorum.formats.reading import counted
+from keyquorum.formats.target import is_standard_output
+
+
+@with_reading_options
+def command(
+    reader: Reader,
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="PATH", help="A file, a new folder, or - for standard output.")
+    ],
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            "-f",
+            metavar="FORMAT",
+            help="jsonl, json, csv, tsv, xlsx, key, brat, doccano or label-studio. "
+            "Default: from the output's extension; with none, a folder of .txt and .key files.",
+        ),
+    ] = None,
+) -> None:
+    """Convert a collection or a run to another format."""
+    refuse_overwriting(output, inputs)
+    count = convert(inputs, output, format, reader.options)
+    if not is_standard_output(output):
+        say(f"Wrote {counted(count, 'document')} to {output}.")

@@ -1,0 +1,94 @@
+"""Finding a table's header and what its columns mean, and splitting a cell of keyphrases."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from keyquorum.formats.reading import Reading
+
+Columns = Mapping[str, int]
+"""The position of the column that plays each role."""
+
+# In order of preference, written as `plain_name` leaves them.
+_ONE_PHRASE = "keyphrase keyword phrase term tag motcle trefwoord sleutelwoord"
+_PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden"
+_NAMES = {
+    "text": "text fulltext body bodytext content contents articletext texte contenu tekst inhoud "
+    "abstract article artikel resume samenvatting summary description document",
+    "title": "title headline titre titel kop heading documenttitle articletitle",
+    "id": "id docid documentid articleid textid identifier identifiant doc document filename file",
+    "lang": "lang language langue taal",
+    "group": "group groupe groep",
+    "annotator": "annotator annotatorid annotateur annotatornaam rater coder indexer tagger worker workerid",
+    "keyphrase": f"{_PHRASES} {_ONE_PHRASE}",
+}
+_PER_PHRASE = {"rank": "rank rang", "score": "score weight", "start": "start startoffset", "end": "end endoffset"}
+_RUN_ONLY = {"system": "system", "key": "key", "label": "label", "uri": "uri"}
+
+COLLECTION_ROLES = {role: names.split() for role, names in _NAMES.items()}
+PHRASE_ROLES = {role: names.split() for role, names in _PER_PHRASE.items()}
+RUN_ROLES = {role: COLLECTION_ROLES[role] for role in ("id", "lang", "keyphrase")}
+RUN_ROLES |= {role: names.split() for role, names in (_PER_PHRASE | _RUN_ONLY).items()}
+
+SEPARATORS = (";", "|", "\n")
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100]).casefold())
+
+
+def names_one_phrase(name: str) -> bool:
+    return plain_name(name) in _ONE_PHRASE.split()
+
+
+def named_columns(reading: Reading) -> dict[str, str]:
+    named = {
+        "text": reading.text_column,
+        "title": reading.title_column,
+        "id": reading.id_column,
+        "keyphrase": reading.keyphrase_column,
+        "annotator": reading.annotator_column,
+    }
+    return {role: name for role, name in named.items() if name is not None}
+
+
+def find_columns(header: Sequence[str], roles: Mapping[str, Sequence[str]], named: Mapping[str, str]) -> Columns:
+    """Give each role the column that the user named, or else the first of its usual names that is free."""
+    plain = [plain_name(name) for name in header]
+    columns: dict[str, int] = {}
+    for role, name in named.items():
+        if name in header:
+            columns[role] = header.index(name)
+        elif plain_name(name) and plain_name(name) in plain:
+            columns[role] = plain.index(plain_name(name))
+    for role, names in roles.items():
+        free = [plain.index(name) for name in names if name in plain and plain.index(name) not in columns.values()]
+        if free and role not in named:
+            columns[role] = free[0]
+    return columns
+
+
+def _listed(cell: str) -> list[str] | None:
+    """A list as JSON writes it, or as pandas does."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            values = parse(cell)
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            continue
+        if isinstance(values, list) and all(isinstance(value, str) for value in values):
+            return values
+    return None
+
+
+def split_keyphrases(cell: str, separator: str | None = None, *, commas: bool = True) -> list[str]:
+    """Split at the user's separator, or else at the first of `SEPARATORS` that the cell has, or else at commas."""
+    cell = cell.strip()
+    if separator is None and (listed := _listed(cell)) is not None:
+        return listed
+    separator = separator or next((mark for mark in SEPARATORS if mark in cell), "," if commas else ";")
+    return [phrase for part in cell.split(separator) if (phrase := " ".join(part.split()))]

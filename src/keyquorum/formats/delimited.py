@@ -1,0 +1,123 @@
+"""CSV, with whichever delimiter its header shows."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TextIO
+
+from keyquorum.documents import MAX_CHARACTERS, Document
+from keyquorum.files import PathLike
+from keyquorum.formats import collection_tables, run_tables
+from keyquorum.formats.reading import Reading
+from keyquorum.formats.source import TOO_LONG, FileError, Source, Undecodable
+from keyquorum.formats.spreadsheet import original_cell, safe_cell
+from keyquorum.formats.tables import HEADER_ROWS, Cell, Row, Table, header_fit
+from keyquorum.formats.target import open_text
+from keyquorum.runs import Ranking
+
+LOSES = collection_tables.LOSES
+RANKINGS_LOSE = run_tables.RANKINGS_LOSE
+
+_DELIMITERS = ",;\t|"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_BAD_QUOTES = 'A quoted cell is not closed properly. Write a quotation mark inside a cell as "".'
+
+
+def _delimiter(lines: Sequence[str], reading: Reading) -> str | None:
+    """The one that makes the best header. None if the header is a single column, whose cells may hold anything."""
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
+        return hint[1]
+    starts = [line[:4000].rstrip("\r\n") for line in lines]
+    splits = [(next(csv.reader([line], delimiter=mark), []), mark) for line in starts for mark in _DELIMITERS]
+    if not any(header_fit(cells, reading) for cells, _ in splits):
+        return max(splits[: len(_DELIMITERS)], key=lambda split: len(split[0]), default=([], ","))[1]
+    cells, mark = max(splits, key=lambda split: (header_fit(split[0], reading), len(split[0]) > 1))
+    return mark if len(cells) > 1 else None
+
+
+class _Lines:
+    """Feeds the CSV parser, and remembers the lines of the row that it is on."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+        self.of_row: list[str] = []
+        self.size = 0
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        line = next(self._lines)
+        self.of_row.append(line)
+        self.size += len(line)
+        if self.size > 4 * MAX_CHARACTERS:
+            raise csv.Error("field larger than the limit")
+        return line
+
+
+def _rows(lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS + 1))
+    feed = _Lines(lines)
+    # After a tab, a space is part of the cell; after a comma, it is there to please the eye.
+    parser = csv.reader(feed, delimiter=delimiter or "\0", strict=True, skipinitialspace=delimiter not in ("\t", " "))
+    while True:
+        place = f"line {parser.line_num + 1}"
+        feed.of_row, feed.size = [], 0
+        try:
+            cells = next(parser)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field larger" in str(error):
+                raise FileError(f"{TOO_LONG} Or a quotation mark there is never closed.", place) from None
+            if len(feed.of_row) > 1:
+                place = f"lines {parser.line_num - len(feed.of_row) + 1} to {parser.line_num}"
+            elif delimiter in ("\t", None):  # Such files are often written with no quoting at all.
+                yield place, feed.of_row[0].rstrip("\r\n").split(delimiter or "\0")
+                continue
+            yield place, _BAD_QUOTES
+            continue
+        is_undecodable = any(type(line) is Undecodable for line in feed.of_row)
+        yield place, Undecodable.PROBLEM if is_undecodable else [original_cell(cell) for cell in cells]
+
+
+def _table(source: Source, reading: Reading) -> Table | None:
+    lines = source.lines(reading.encoding)
+    opening = list(islice(lines, HEADER_ROWS))
+    delimiter = reading.delimiter or _delimiter(opening, reading)
+    return Table.find(_rows(chain(opening, lines), delimiter), reading)
+
+
+def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
+    if table := _table(source, reading):
+        yield from collection_tables.documents_in(table, source)
+
+
+def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranking]]:
+    if table := _table(source, reading):
+        yield from run_tables.rankings_in(table, source)
+
+
+def _written(cell: Cell, delimiter: str) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = safe_cell(cell)
+    # A spreadsheet may split at any of these, whichever we use, and a formula could start there.
+    needs_quotes = text.startswith(" ") or any(mark in text for mark in (delimiter, '"', "\n", "\r", ",", ";", "\t"))
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def write_rows(rows: Iterable[Sequence[Cell]], stream: TextIO, delimiter: str = ",") -> None:
+    for row in rows:
+        stream.write(delimiter.join([_written(cell, delimiter) for cell in row]) + "\n")
+
+
+def write(documents: Iterable[Document], path: PathLike | None, delimiter: str = ",") -> None:
+    with open_text(path) as stream:
+        write_rows(collection_tables.collection_rows(documents), stream, delimiter)
+
+
+def write_rankings(rankings: Iterable[Ranking], path: PathLike | None, delimiter: str = ",") -> None:
+    with open_text(path) as stream:
+        write_rows(run_tables.run_rows(rankings), stream, delimiter)

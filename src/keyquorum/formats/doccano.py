@@ -1,0 +1,5 @@
+"""Not read yet."""
+
+
+def recognises(opening: str) -> bool:
+    return False

@@ -1,0 +1,171 @@
+"""One input file as bytes or as lines, whether it is on disk, gzipped, in an archive or a pipe."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO, Any
+
+from keyquorum.documents import MAX_CHARACTERS
+from keyquorum.errors import DataError
+
+MAX_RECORD = 13 * MAX_CHARACTERS
+"""The longest line or JSON record: JSON may spend twelve characters on one."""
+
+TOO_LONG = f"The document is longer than the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
+
+_OPENING_BYTES = 1 << 16
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")
+
+
+class FileError(DataError):
+    """The rest of a file cannot be read. The message does not name the file; `place` is where in it."""
+
+    def __init__(self, problem: str, place: str = "") -> None:
+        super().__init__(problem)
+        self.place = place
+
+
+class _Replay(io.RawIOBase):
+    """A stream with the bytes already taken from it put back in front."""
+
+    def __init__(self, taken: bytes, rest: IO[bytes] | gzip.GzipFile) -> None:
+        self._taken, self._rest = io.BytesIO(taken), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._taken.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@dataclass(slots=True)
+class Source:
+    """`name` is for messages. `path` is relative to the folder that was given, and is None for standard input."""
+
+    name: str
+    path: PurePath | None
+    opener: Callable[[], AbstractContextManager[IO[bytes]]]
+    is_pipe: bool = False
+    _opened: tuple[bytes, IO[bytes], ExitStack] | None = None
+
+    def at(self, place: str) -> str:
+        return f"{self.name}, {place}" if place else self.name
+
+    def _open(self) -> tuple[bytes, IO[bytes], ExitStack]:
+        """The first whole lines and a stream from the start. A pipe opens only once, so `opening` keeps it open."""
+        if self._opened:
+            opened, self._opened = self._opened, None
+            return opened
+        with ExitStack() as stack, _unpacking():
+            stream: IO[bytes] | gzip.GzipFile = stack.enter_context(self.opener())
+            head = stream.read(_OPENING_BYTES)
+            if head.startswith(b"\x1f\x8b"):
+                stream = gzip.GzipFile(fileobj=_Replay(head, stream))
+                head = stream.read(_OPENING_BYTES)
+            head += stream.readline(MAX_CHARACTERS)
+            return head, io.BufferedReader(_Replay(head, stream), _OPENING_BYTES), stack.pop_all()
+
+    def opening(self, encoding: str | None) -> str:
+        """The start of the file, decoded well enough to tell its format."""
+        head, _, stack = opened = self._open()
+        if self.is_pipe:
+            self._opened = opened
+        else:
+            stack.close()
+        return head.decode(encoding or ("utf_16" if _is_utf16(head) else "utf_8"), "replace").lstrip("\ufeff \t\r\n")
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[IO[bytes]]:
+        _, stream, stack = self._open()
+        with stack, _unpacking():
+            yield stream
+
+    def lines(self, encoding: str | None, limit: int = MAX_RECORD) -> Iterator[str]:
+        """The lines with their ends unchanged. One that cannot be decoded comes as an `Undecodable`."""
+        head, stream, stack = self._open()
+        with stack, _unpacking():
+            if encoding is None and _is_utf16(head):
+                encoding = "utf_16"
+            elif encoding is None and (b"\0" in head[:_OPENING_BYTES] or head.startswith(_BINARY_STARTS)):
+                raise FileError("This is a binary file, not text. Save it as text, or name its --encoding if it is.")
+            if encoding is None or encoding == "utf-8":
+                lines = _decoded(_bounded_lines(stream, "latin_1", limit), encoding)
+            else:
+                lines = _bounded_lines(stream, encoding, limit)
+            if first := next(lines, ""):
+                yield type(first)(first.removeprefix("\ufeff"))
+            yield from lines
+
+    def text(self, encoding: str | None) -> str:
+        """The whole of a file that is no longer than a document may be."""
+        text = io.StringIO(newline="")
+        size = 0
+        for number, line in enumerate(self.lines(encoding, 4 * MAX_CHARACTERS + 4), start=1):
+            size += text.write(line)
+            if size > MAX_CHARACTERS:
+                raise FileError(TOO_LONG)
+            if isinstance(line, Undecodable):
+                raise FileError(Undecodable.PROBLEM, f"line {number}")
+        return text.getvalue()
+
+
+class Undecodable(str):
+    """A line with bytes that its file's encoding does not have."""
+
+    PROBLEM = "These bytes are not in the encoding of the rest of the file. Repair them, or give --encoding."
+
+
+def _is_utf16(head: bytes) -> bool:
+    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise FileError(f"The compressed file is damaged or cut short ({error}).") from None
+
+
+def _bounded_lines(stream: IO[bytes], encoding: str, limit: int) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding, newline="")
+    number = 0
+    try:
+        while line := text.readline(limit):
+            number += 1
+            if len(line) == limit:
+                raise FileError(TOO_LONG, f"line {number}")
+            yield line
+    except UnicodeError as error:
+        reason = getattr(error, "reason", error)
+        raise FileError(f"The file is not valid {encoding} ({reason}). Give the right --encoding.") from None
+
+
+def _decoded(raw_lines: Iterator[str], encoding: str | None) -> Iterator[str]:
+    """Decode lines read byte for byte. The first that is not ASCII settles the encoding, however late it comes."""
+    for line in raw_lines:
+        if line.isascii():
+            yield line
+            continue
+        data = line.encode("latin_1")
+        encoding = encoding or _encoding_of(data)
+        try:
+            yield data.decode(encoding or "utf_8")
+        except UnicodeError:
+            yield Undecodable(data.decode(encoding or "utf_8", "replace"))
+
+
+def _encoding_of(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # No limit on how messy text may look: formulas and tables are messy in the right encoding too.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
