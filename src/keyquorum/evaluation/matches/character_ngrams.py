@@ -1,0 +1,20 @@
+"""Character n-gram F, which sees the parts of compounds and small differences in spelling."""
+
+from collections import Counter
+from functools import lru_cache
+
+# Single letters and pairs are shared by unrelated phrases, which would earn credit by chance.
+_ORDERS = (3, 4, 5)
+
+
+@lru_cache(maxsize=1 << 12)
+def _ngrams(key: str) -> frozenset[tuple[str, int]]:
+    """The n-grams of the key between two spaces. Repeats are numbered, so that each can be matched once."""
+    padded = f" {key} "
+    counts = Counter(padded[at : at + order] for order in _ORDERS for at in range(len(padded) - order + 1))
+    return frozenset((ngram, copy) for ngram, count in counts.items() for copy in range(count))
+
+
+def character_f(phrase: str, reference: str) -> float:
+    ours, theirs = _ngrams(phrase), _ngrams(reference)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))

@@ -1,0 +1,93 @@
+"""One page that needs no other file and runs no script."""
+
+from importlib.resources import files
+
+from keyquorum.reports.figures.canvas import escape
+from keyquorum.reports.model import Cell, Figure, Report, Section, Table
+
+_SECTIONS_WORTH_A_MENU = 3
+
+
+def render(report: Report) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        f"<title>{escape(report.title)}</title>\n"
+        "<style>:root { color-scheme: light dark } body { margin: 0 auto; max-width: 62rem; padding: 1rem }</style>\n"
+        f"</head>\n<body>\n<main>\n{fragment(report)}\n</main>\n</body>\n</html>\n"
+    )
+
+
+def fragment(report: Report) -> str:
+    """The report with its style, to stand inside another page such as a notebook."""
+    style = files("keyquorum.reports").joinpath("report.css").read_text(encoding="utf-8")
+    parts = [
+        f"<style>\n{style}</style>",
+        '<div class="keyquorum-report">',
+        f"<h1>{escape(report.title)}</h1>",
+        _paragraph(report.summary, "summary"),
+        *(_paragraph(warning, "warning") for warning in report.warnings),
+        _menu(report),
+        *(_section(section, number) for number, section in enumerate(report.sections)),
+        report.signature and f'<p class="signature">Signature: <code>{escape(report.signature)}</code></p>',
+        "</div>",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _paragraph(text: str, kind: str) -> str:
+    return text and f'<p class="{kind}">{escape(text)}</p>'
+
+
+def _menu(report: Report) -> str:
+    links = [
+        f'<a href="#section-{number}">{escape(section.heading)}</a>'
+        for number, section in enumerate(report.sections)
+        if section.heading
+    ]
+    return f"<nav>{' '.join(links)}</nav>" if len(links) >= _SECTIONS_WORTH_A_MENU else ""
+
+
+def _section(section: Section, number: int) -> str:
+    heading = section.heading and f'<h2 id="section-{number}">{escape(section.heading)}</h2>'
+    return "\n".join([heading, *map(_block, section.blocks)])
+
+
+def _block(block: Table | Figure | str) -> str:
+    if isinstance(block, str):
+        return _paragraph(block, "prose")
+    if isinstance(block, Table):
+        return _table(block)
+    note = _paragraph(block.note, "note")
+    return (
+        f'<figure><figcaption>{escape(block.title)}</figcaption><div class="scroll">{block.svg()}</div>{note}</figure>'
+    )
+
+
+def _table(table: Table) -> str:
+    classes = [' class="number"' if numeric else "" for numeric in table.numeric]
+    head = "".join(
+        f'<th scope="col"{kind}>{escape(name)}</th>' for name, kind in zip(table.columns, classes, strict=True)
+    )
+    rows = "\n".join(
+        "<tr>" + "".join(_cell(cell, classes[at], is_label=at < table.labels) for at, cell in enumerate(row)) + "</tr>"
+        for row in table.rows
+    )
+    title = escape(table.title)
+    grid = (
+        f'<div class="scroll" tabindex="0"><table aria-label="{title}">\n<thead><tr>{head}</tr></thead>\n'
+        f"<tbody>\n{rows}\n</tbody></table></div>{_paragraph(table.note, 'note')}"
+    )
+    if table.detail:
+        return f"<details><summary>{title}</summary>{grid}</details>"
+    return f"<figure><figcaption>{title}</figcaption>{grid}</figure>"
+
+
+def _cell(cell: Cell, kind: str, *, is_label: bool) -> str:
+    if isinstance(cell, str):
+        content = escape(cell)
+    else:
+        content = f"<strong>{escape(cell.main)}</strong>" if cell.best else escape(cell.main)
+        content += cell.detail and f" <small>{escape(cell.detail)}</small>"
+    return f'<th scope="row"{kind}>{content}</th>' if is_label else f"<td{kind}>{content}</td>"
