@@ -15,7 +15,7 @@ from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import grouped
 from keyquorum.formats.tables import Cell, Table, number, whole_number
 
-LOSES = ("runs", "spans", "phrase details", "opinion extra")
+LOSES = ("runs", "spans", "types", "phrase details", "opinion extra")
 
 _FIELDS = ("id", "lang", "group", "title", "text")
 

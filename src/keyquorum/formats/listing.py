@@ -18,6 +18,7 @@ from keyquorum.formats.registry import FORMATS, Format, extension_of, format_nam
 from keyquorum.formats.source import FileError, Source
 
 _NOT_DATA = ("~$", "__MACOSX")
+_BRAT_SETTINGS = ("annotation.conf", "kb_shortcuts.conf", "tools.conf", "visual.conf")
 
 
 @dataclass(slots=True)
@@ -122,7 +123,7 @@ def _supported(sources: Iterator[Source], root: Path, reading: Reading) -> list[
             entries += _entry(source, root / relative, reading, usual)
         elif forced and forced.holds != "opinion" and (forced in usual or not has_own):
             entries.append(Entry(source, forced, root / relative))
-        else:
+        elif relative.name not in _BRAT_SETTINGS:
             reading.leave_out("file", "in a format that is not read here", source.name)
     if not entries and not reading.skip_errors:
         reading.report()

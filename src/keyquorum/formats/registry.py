@@ -2,9 +2,9 @@
 
 A module is imported on first use and defines those of these that it can:
 
-    read(source, reading) -> Iterator[tuple[str, Document]]             each with its place, such as "line 3"
+    read(source, reading) -> Iterator[tuple[str, Document | None]]      with places such as "line 3"; None if skipped
     read_rankings(source, reading) -> Iterator[tuple[str, Ranking]]
-    read_keyphrases(source, document, reading) -> list[Keyphrase]       for a file of one opinion on a text
+    read_keyphrases(source, document, reading) -> list[Keyphrase] | None   for a file of one opinion on a text
     recognises(opening: str) -> bool                                    where formats share an extension
     write(documents, path), with LOSES                                  see `writing.PARTS`
     write_rankings(rankings, path), with RANKINGS_LOSE
@@ -20,7 +20,8 @@ from keyquorum.errors import UsageError
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`holds` says what one file is: many documents, one document, one opinion, or one annotator's documents."""
+    """`holds` says what one file is: many documents, one document, one opinion, or documents to be joined by id
+    with other annotators' copies."""
 
     name: str
     module: str
@@ -35,9 +36,9 @@ class Format:
 # Of formats that share an extension, the first that recognises a file reads it, and the last is the one written.
 # The empty extension stands for standard input too.
 FORMATS = (
-    Format("label-studio", "label_studio", (".json", ".jsonl", "")),
+    Format("label-studio", "label_studio", (".json", ".jsonl", ""), holds="annotator"),
     Format("doccano", "doccano", (".jsonl", ".json", ""), holds="annotator"),
-    Format("json", "json_array", (".json", "")),
+    Format("json", "json_array", (".json", ".jsonl", "")),
     Format("jsonl", "json_lines", (".jsonl", ".ndjson", "")),
     Format("csv", "delimited", (".csv",)),
     Format("tsv", "tsv", (".tsv", ".tab")),

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -90,6 +91,13 @@ class Source:
 
     def lines(self, encoding: str | None, limit: int = MAX_RECORD) -> Iterator[str]:
         """The lines with their ends unchanged. One that cannot be decoded comes as an `Undecodable`."""
+        return self._decode(encoding, partial(_bounded_lines, limit=limit))
+
+    def pieces(self, encoding: str | None) -> Iterator[str]:
+        """As `lines`, but a long line comes in parts."""
+        return self._decode(encoding, _pieces)
+
+    def _decode(self, encoding: str | None, split: Callable[[IO[str]], Iterator[str]]) -> Iterator[str]:
         head, stream, stack = self._open()
         with stack, _unpacking():
             if encoding is None and _is_utf16(head):
@@ -97,12 +105,15 @@ class Source:
             elif encoding is None and (b"\0" in head[:_OPENING_BYTES] or head.startswith(_BINARY_STARTS)):
                 raise FileError("This is a binary file, not text. Save it as text, or name its --encoding if it is.")
             if encoding is None or encoding == "utf-8":
-                lines = _decoded(_bounded_lines(stream, "latin_1", limit), encoding)
+                lines = _decoded(split(io.TextIOWrapper(stream, "latin_1", newline="")), encoding)
             else:
-                lines = _bounded_lines(stream, encoding, limit)
-            if first := next(lines, ""):
-                yield type(first)(first.removeprefix("\ufeff"))
-            yield from lines
+                lines = split(io.TextIOWrapper(stream, encoding, newline=""))
+            try:
+                if first := next(lines, ""):
+                    yield type(first)(first.removeprefix("\ufeff"))
+                yield from lines
+            except UnicodeError:
+                raise FileError(f"The file is not valid {encoding}. Give the right --encoding.") from None
 
     def text(self, encoding: str | None) -> str:
         """The whole of a file that is no longer than a document may be."""
@@ -135,18 +146,22 @@ def _unpacking() -> Iterator[None]:
         raise FileError(f"The compressed file is damaged or cut short ({error}).") from None
 
 
-def _bounded_lines(stream: IO[bytes], encoding: str, limit: int) -> Iterator[str]:
-    text = io.TextIOWrapper(stream, encoding, newline="")
-    number = 0
-    try:
-        while line := text.readline(limit):
-            number += 1
-            if len(line) == limit:
-                raise FileError(TOO_LONG, f"line {number}")
-            yield line
-    except UnicodeError as error:
-        reason = getattr(error, "reason", error)
-        raise FileError(f"The file is not valid {encoding} ({reason}). Give the right --encoding.") from None
+def _bounded_lines(text: IO[str], limit: int) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(text.readline, limit), ""), start=1):
+        if len(line) == limit:
+            raise FileError(TOO_LONG, f"line {number}")
+        yield line
+
+
+def _pieces(text: IO[str]) -> Iterator[str]:
+    while piece := text.readline(_OPENING_BYTES):
+        parts = [piece]
+        # Ending on an ASCII byte, a piece never ends inside a character.
+        while parts[-1][-1:] > "\x7f":
+            parts.append(text.readline(1024))
+            if len(parts) * 1024 > MAX_RECORD:
+                raise FileError(TOO_LONG)
+        yield "".join(parts)
 
 
 def _decoded(raw_lines: Iterator[str], encoding: str | None) -> Iterator[str]:

@@ -25,7 +25,7 @@ def _phrases(item: Document | Ranking) -> Sequence[Keyphrase]:
 
 
 def _has_details(phrase: Keyphrase) -> bool:
-    return phrase.score is not None or bool(phrase.key or phrase.label or phrase.uri or phrase.extra)
+    return phrase.score is not None or bool(phrase.key or phrase.label or phrase.uri or phrase.extra.keys() - {"type"})
 
 
 # What a format's LOSES or RANKINGS_LOSE can name: how a warning calls it, and whether a record has it.
@@ -35,7 +35,7 @@ PARTS: Mapping[str, tuple[str, Callable[[Any], object]]] = {
     "group": ("groups", lambda item: item.group),
     "runs": ("runs and their judgements", lambda item: item.runs),
     "extra": ("keys of your own", lambda item: item.extra),
-    "opinions": ("opinions", lambda item: item.opinions),
+    "types": ("phrases' types", lambda item: any("type" in phrase.extra for phrase in _phrases(item))),
     "opinion extra": ("opinions' other keys", lambda item: any(opinion.extra for opinion in item.opinions)),
     "spans": ("phrases' positions", lambda item: any(phrase.spans for phrase in _phrases(item))),
     "phrase details": ("phrases' scores, keys or labels", lambda item: any(map(_has_details, _phrases(item)))),
