@@ -46,21 +46,6 @@ def test_every_kind_of_system_scores_the_same_and_none_sees_the_answers(panel, t
 
 def test_an_extractor_gives_enough_for_each_cut_and_its_own_number_for_all():
     nouns = [f"{start}{end}" for start in ("rail", "water", "farm", "road") for end in ("house", "yard", "gate")]
-        "cat",
-        "dog",
-        "horse",
-        "river",
-        "bridge",
-        "castle",
-        "garden",
-        "window",
-        "table",
-        "mountain",
-        "island",
-        "forest",
-        "engine",
-        "pencil",
-    ]
     text = " ".join(f"We saw the {noun}." for noun in nouns)
     document = Document(text, id="d", lang="en", opinions=[Opinion("ann", nouns[:7]), Opinion("bob", nouns[7:])])
     result = kq.evaluate([document], {"x": kq.Extractor("textrank", top=3)}, metrics=["recall@20", "recall@all"])
