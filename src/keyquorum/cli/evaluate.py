@@ -6,7 +6,18 @@ from typing import Annotated, Any
 import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
-from keyquorum.cli.results import By, Collection, Destination, Format, Lang, Output, Seed, parse_quorum, read_runs
+from keyquorum.cli.results import (
+    By,
+    Collection,
+    Destination,
+    Format,
+    Lang,
+    Output,
+    Resamples,
+    Seed,
+    parse_quorum,
+    read_runs,
+)
 from keyquorum.errors import UsageError
 from keyquorum.evaluation.matches import MATCHES
 from keyquorum.evaluation.metrics import MEASURES
@@ -55,7 +66,7 @@ def command(
     baseline: Annotated[
         str | None, typer.Option(metavar="NAME", help="Show the tests against this run. Default: the best.")
     ] = None,
-    resamples: Annotated[int, typer.Option(help="For intervals and tests; 0 for none.")] = RESAMPLES,
+    resamples: Resamples = RESAMPLES,
     per_document: Annotated[bool, typer.Option("--per-document", help="Give each document's scores instead.")] = False,
     document: Annotated[
         str | None, typer.Option(metavar="ID", help="Give this document's hits and misses instead.")

@@ -49,6 +49,7 @@ class References:
     """`pool` has each document's distinct references, `opinions` each opinion's rows of it, `panels` their numbers.
 
     A document's pool is in an order that does not depend on its annotators': longest first, then by key.
+    Phrases in a language that has no stemmer are not stemmed.
     """
 
     def __init__(
@@ -66,11 +67,6 @@ class References:
         self.stemmed = stemmed
         self._presence = presence
         self._wordings: dict[int, Wording] = {}
-        if stemmed and (unknown := sorted({code for code in self.languages if not has_stemmer(code)})):
-            raise DataError(
-                f"There is no stemmer for the language {unknown[0]!r} of document "
-                f"{self.ids[self.languages.index(unknown[0])]!r}. Use --match exact, or --lang if that is wrong."
-            )
         self.panels = Lists.consecutive([len(document.opinions) for document in documents])
         self.annotators = [opinion.annotator for document in documents for opinion in document.opinions]
         self._rows_by_key: list[dict[str, int]] = []
@@ -133,7 +129,8 @@ class References:
         return [(key, phrase) for key, phrase in keyed if (key in wording) == wanted]
 
     def stemming_language(self, document: int) -> str | None:
-        return self.languages[document] if self.stemmed else None
+        lang = self.languages[document]
+        return lang if self.stemmed and has_stemmer(lang) else None
 
     def wording(self, document: int) -> Wording:
         if document not in self._wordings:
@@ -160,4 +157,5 @@ class References:
     @property
     def stemmers(self) -> str:
         """The algorithms and their version, for a signature."""
-        return "+".join(sorted({stemmer_name(code) for code in set(self.languages)})) if self.stemmed else "none"
+        names = {stemmer_name(lang) if self.stemmed and has_stemmer(lang) else "none" for lang in set(self.languages)}
+        return "+".join(sorted(names))

@@ -10,6 +10,7 @@ import numpy as np
 from keyquorum.arrays import Ints
 from keyquorum.evaluation.cases import SCENARIOS
 from keyquorum.evaluation.metrics import Metric
+from keyquorum.evaluation.records import as_record
 from keyquorum.evaluation.scorer import Tallies
 from keyquorum.evaluation.significance import ALPHA, Interval, holm, intervals, paired_tests
 from keyquorum.evaluation.tallies import Tally
@@ -33,11 +34,7 @@ class SystemScores:
         return {"pooled": self.pooled, "per_annotator": self.per_annotator}[scenario]
 
     def to_dict(self) -> dict[str, Any]:
-        record = asdict(self)
-        record["intervals"] = {
-            scenario: {metric: interval and list(interval) for metric, interval in found.items()}
-            for scenario, found in self.intervals.items()
-        }
+        record: dict[str, Any] = as_record(self)
         return record
 
 

@@ -14,12 +14,13 @@ from keyquorum.evaluation.collection import with_ids, with_opinions
 from keyquorum.evaluation.matches import Credits, get_match
 from keyquorum.evaluation.metrics import MEASURES, Metric, parse_metric
 from keyquorum.evaluation.metrics.base import Measure
-from keyquorum.evaluation.metrics.cuts import ORDER_LOST, Selection, select_first
+from keyquorum.evaluation.metrics.cuts import Selection, select_first
 from keyquorum.evaluation.phrases import Phrases
 from keyquorum.evaluation.references import References
 from keyquorum.evaluation.settings import Settings
 from keyquorum.evaluation.tallies import Tally
 from keyquorum.runs import Run
+from keyquorum.text.keys import has_stemmer
 from keyquorum.version import __version__
 
 Tallies = Mapping[tuple[str, str], Tally]
@@ -43,7 +44,17 @@ class Scorer:
             presence=self.settings.references,
             gains=self.settings.gains,
         )
+        if self.match.stemmed:
+            self._require_stemmers()
         self.targets = {name: self._targets(scenario) for name, scenario in SCENARIOS.items()}
+
+    def _require_stemmers(self) -> None:
+        for id, lang in zip(self.references.ids, self.references.languages, strict=True):
+            if not has_stemmer(lang):
+                raise DataError(
+                    f"There is no stemmer for the language {lang!r} of document {id!r}. "
+                    "Use --match exact, or --lang if the language is wrong."
+                )
 
     def _targets(self, scenario: Scenario) -> Targets:
         targets = scenario(self.references, self.settings)
@@ -102,13 +113,11 @@ class Scorer:
             if metric.cut not in credited:
                 selection = metric.cut.select(cases, self.match)
                 credited[metric.cut] = selection, self.match.credit(selection.cases)
-            yield self._tally(metric.measure, *credited[metric.cut])
+            selection, credits = credited[metric.cut]
+            yield self._tally(metric.measure, metric.checked(selection), credits)
 
     def _tally(self, measure: Measure, selection: Selection, credits: Credits) -> Tally:
-        cases, obstacles = selection.cases, dict(selection.obstacles)
-        if measure.needs_ranks:
-            unordered = ~cases.extracted.ranked[cases.documents] & (cases.phrases.sizes > 1)
-            obstacles[ORDER_LOST] = unordered | obstacles.get(ORDER_LOST, False)
+        cases, obstacles = selection.cases, selection.obstacles
         micro = self.settings.average == "micro" and measure.has_micro
         return replace(
             Tally.of(cases, measure.fractions(cases, credits), micro=micro),

@@ -23,6 +23,10 @@ def combine(sums: Floats) -> Floats:
     return np.minimum(first, 1.0)
 
 
+def case_scores(fractions: Sequence[Fraction]) -> Floats:
+    return combine(np.column_stack([column for fraction in fractions for column in fraction]).astype(np.float64))
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     """One metric for one system in one scenario. Every array has a row for each document."""
@@ -39,11 +43,17 @@ class Tally:
     @classmethod
     def of(cls, cases: Cases, fractions: Sequence[Fraction], *, micro: bool) -> "Tally":
         columns = [column for fraction in fractions for column in fraction]
-        scores = combine(np.column_stack(columns).astype(np.float64))
+        scores = case_scores(fractions)
         means, counts = cases.mean_per_document(scores), cases.per_document
         sums = [cases.sum_per_document(column) for column in columns] if micro else [means, counts > 0]
         squares = cases.sum_per_document((scores - means[cases.documents]) ** 2)
         return cls(np.column_stack(sums).astype(np.float64), counts, np.sqrt(ratio(squares, counts - 1)))
+
+    @classmethod
+    def of_values(cls, values: Floats, counts: Bools) -> "Tally":
+        """The mean of one value from 0 to 1 for each document that counts."""
+        sums = np.column_stack([np.where(counts, values, 0.0), counts])
+        return cls(sums, counts.astype(np.int64), np.zeros(len(values)))
 
     def take(self, documents: Ints) -> "Tally":
         obstacles = {reason: where[documents] for reason, where in self.obstacles.items()}

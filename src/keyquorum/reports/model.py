@@ -60,14 +60,14 @@ Cell = str | Number
 
 @dataclass(frozen=True)
 class Table:
-    """The first `labels` columns say what a row is about. A table that is `detail` is folded away on a page."""
+    """The first `labels` columns say what a row is about. A terminal shows only `preview` rows, if that is set."""
 
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     labels: int = 1
-    detail: bool = False
+    preview: int | None = None
 
     @property
     def numeric(self) -> list[bool]:
@@ -87,12 +87,15 @@ class Figure(Protocol):
     def svg(self) -> str: ...
 
 
+Block = Table | Figure | str
+
+
 @dataclass(frozen=True)
 class Section:
     """Tables, figures and paragraphs, under a heading unless that is empty."""
 
     heading: str
-    blocks: Sequence[Table | Figure | str]
+    blocks: Sequence[Block]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from keyquorum.evaluation.scorer import HUMAN_MEASURES
 from keyquorum.evaluation.settings import Settings
 from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars
-from keyquorum.reports.model import Cell, Figure, Number, Table, count, p_value
+from keyquorum.reports.model import Block, Cell, Figure, Number, Table, count, p_value
 
 SCENARIO_TITLES = {"pooled": "Pooled references", "per_annotator": "Per annotator"}
 
@@ -29,8 +29,8 @@ class Layout:
     settings: Settings
     baseline: str | None
 
-    def blocks(self, board: Scoreboard, more_figures: Sequence[Figure] = ()) -> list[Table | Figure | str]:
-        blocks: list[Table | Figure | str] = []
+    def blocks(self, board: Scoreboard, more_figures: Sequence[Figure] = ()) -> list[Block]:
+        blocks: list[Block] = []
         for scenario in self.scenarios:
             blocks += [self._scores(board, scenario), self._bars(board, scenario)]
         blocks += more_figures
@@ -39,7 +39,7 @@ class Layout:
         tests = [self._tests(board, scenario) for scenario in self.scenarios]
         return blocks + [table for table in tests if table.rows]
 
-    def overview(self, groups: Mapping[str, Scoreboard]) -> list[Table | Figure | str]:
+    def overview(self, groups: Mapping[str, Scoreboard]) -> list[Block]:
         """The sub-collections side by side."""
         boards = list(groups.values())
         return [

@@ -1,11 +1,11 @@
 """Metrics by name: a measure and a cut, as in `f1@5`. A new measure is a file here and a line in `MEASURES`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from keyquorum.errors import UsageError
 from keyquorum.evaluation.metrics import ranks, redundancy, sets
 from keyquorum.evaluation.metrics.base import Measure
-from keyquorum.evaluation.metrics.cuts import Cut, parse_cut
+from keyquorum.evaluation.metrics.cuts import ORDER_LOST, Cut, Selection, parse_cut
 
 MEASURES = {
     "precision": Measure("P", sets.precision),
@@ -28,6 +28,14 @@ class Metric:
     def label(self) -> str:
         """The name as papers write it."""
         return self.measure.label + "".join(self.name.partition("@")[1:])
+
+    def checked(self, selection: Selection) -> Selection:
+        """What its cut selected, with one more obstacle where the measure needs an order that is lost."""
+        if not self.measure.needs_ranks:
+            return selection
+        cases, obstacles = selection.cases, selection.obstacles
+        unordered = ~cases.extracted.ranked[cases.documents] & (cases.phrases.sizes > 1)
+        return replace(selection, obstacles={**obstacles, ORDER_LOST: unordered | obstacles.get(ORDER_LOST, False)})
 
 
 def parse_metric(text: str) -> Metric:

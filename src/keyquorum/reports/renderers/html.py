@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from keyquorum.reports.figures.canvas import escape
-from keyquorum.reports.model import Cell, Figure, Report, Section, Table
+from keyquorum.reports.model import Block, Cell, Report, Section, Table
 
 _SECTIONS_WORTH_A_MENU = 3
 
@@ -54,7 +54,7 @@ def _section(section: Section, number: int) -> str:
     return "\n".join([heading, *map(_block, section.blocks)])
 
 
-def _block(block: Table | Figure | str) -> str:
+def _block(block: Block) -> str:
     if isinstance(block, str):
         return _paragraph(block, "prose")
     if isinstance(block, Table):
@@ -79,8 +79,8 @@ def _table(table: Table) -> str:
         f'<div class="scroll" tabindex="0"><table aria-label="{title}">\n<thead><tr>{head}</tr></thead>\n'
         f"<tbody>\n{rows}\n</tbody></table></div>{_paragraph(table.note, 'note')}"
     )
-    if table.detail:
-        return f"<details><summary>{title}</summary>{grid}</details>"
+    if table.preview and len(table.rows) > table.preview:
+        return f"<details><summary>{title} ({len(table.rows):,} rows)</summary>{grid}</details>"
     return f"<figure><figcaption>{title}</figcaption>{grid}</figure>"
 
 

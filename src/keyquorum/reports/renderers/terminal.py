@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.cells import cell_len
 
@@ -35,6 +36,9 @@ def _prose(text: str, width: int) -> str:
 
 
 def _table(table: Table, width: int) -> str:
+    if table.preview and len(table.rows) > table.preview:
+        note = f"The first {table.preview} of {len(table.rows):,} rows; every other format has them all. {table.note}"
+        table = replace(table, rows=table.rows[: table.preview], note=note)
     columns = [
         _column(printable(name), [row[at] for row in table.rows], numeric)
         for at, (name, numeric) in enumerate(zip(table.columns, table.numeric, strict=True))

@@ -65,3 +65,29 @@ def test_bad_usage(cli, files, options):
 def test_nothing_to_evaluate_and_nothing_overwritten(cli, files):
     assert "nothing to evaluate" in cli("evaluate", files[0]).err
     assert cli("evaluate", *files, "--format", "json", "--output", files[1]).code == 2
+
+
+def test_agreement_json(cli, files):
+    outcome = cli("agreement", *files, "--format", "json")
+    result = json.loads(outcome.out)
+    assert (outcome.code, outcome.err) == (0, "")
+    assert result["pairwise_f1"] == pytest.approx(2 / 3)
+    assert -1 <= result["fleiss_kappa"]["mean"] == result["fleiss_kappa"]["median"] <= 1
+    assert [curve["name"] for curve in result["panel_size"]] == ["annotators", "mine"]
+
+
+def test_stats_json(cli, files):
+    result = json.loads(cli("stats", files[0], "--candidates", "wide", "--by", "lang", "--format", "json").out)
+    assert (result["candidates"][0]["pattern"], result["candidates"][0]["recall"]) == ("wide", 1)
+    assert result["groups"][0]["annotation"]["documents_by_opinions"] == {"2": 2}
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "markdown", "latex", "html"])
+@pytest.mark.parametrize("command", [["agreement", "--by", "lang"], ["agreement", "--per-document"], ["stats"]])
+def test_agreement_and_stats_in_every_format(cli, files, command, format):
+    assert "candidates:sterckx" in cli(*command, files[0], "--format", format).out
+
+
+@pytest.mark.parametrize("command", ["agreement", "stats"])
+def test_an_unknown_pattern(cli, files, command):
+    assert cli(command, files[0], "--candidates", "nouns").code == 2

@@ -1,0 +1,1 @@
+"""How far annotators agree. `pairs` and `annotators` need only `References(documents)`; `chance` tags the texts."""

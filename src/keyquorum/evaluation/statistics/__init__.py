@@ -1,0 +1,1 @@
+"""What a collection looks like: its annotators, its keyphrases, and how many of them candidate patterns can reach."""
