@@ -27,7 +27,7 @@ class Span:
         return {**record, **self.extra} if self.extra else record
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Keyphrase:
     """A phrase that a system or a person chose.
 
@@ -36,12 +36,30 @@ class Keyphrase:
     """
 
     text: str
-    key: str | None = None
-    score: float | None = None
-    spans: tuple[Span, ...] = ()
-    label: str | None = None
-    uri: str | None = None
-    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    key: str | None
+    score: float | None
+    spans: tuple[Span, ...]
+    label: str | None
+    uri: str | None
+    extra: Mapping[str, Any] = field(hash=False)
+
+    def __init__(
+        self,
+        text: str,
+        key: str | None = None,
+        score: float | None = None,
+        spans: tuple[Span, ...] = (),
+        label: str | None = None,
+        uri: str | None = None,
+        extra: Mapping[str, Any] | None = None,
+    ) -> None:
+        _set_text(self, text)
+        _set_key(self, key)
+        _set_score(self, score)
+        _set_spans(self, spans)
+        _set_label(self, label)
+        _set_uri(self, uri)
+        _set_extra(self, extra or {})
 
     def __str__(self) -> str:
         return self.text
@@ -62,6 +80,12 @@ class Keyphrase:
         """The plain string where that says everything, else the record."""
         record = self.to_dict()
         return self.text if len(record) == 1 else record
+
+
+# Phrases are made by the million, and a slot's own setter is much quicker than a frozen dataclass's way round it.
+_set_text, _set_key, _set_score, _set_spans, _set_label, _set_uri, _set_extra = (
+    vars(Keyphrase)[slot.name].__set__ for slot in dataclasses.fields(Keyphrase)
+)
 
 
 def as_keyphrases(phrases: Any) -> tuple[Keyphrase, ...]:

@@ -12,11 +12,12 @@ from keyquorum.formats.pairing import Opinions, file_names, pair_opinions
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.records import RunNotCollectionError, document_from_record, shown
 from keyquorum.formats.registry import formats_that
-from keyquorum.formats.source import FileError
+from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import SeenIds, grouped
 from keyquorum.runs import Ranking
 
 Item = TypeVar("Item", Document, Ranking)
+Found = TypeVar("Found")
 
 
 def read_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[Document]:
@@ -66,11 +67,19 @@ def _located_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[t
         yield from _merged(shared, reading)
 
 
+def _located(found: Iterable[tuple[str, Found]], source: Source, reading: Reading) -> Iterator[tuple[str, Found]]:
+    is_empty = True
+    for place, item in found:
+        is_empty = False
+        yield source.at(place), item
+    if is_empty:
+        reading.note("Found no records in", "file", "", source.name)
+
+
 def _documents_of(entry: Entry, reading: Reading) -> Iterator[tuple[str, Document | None]]:
     source = entry.source
     try:
-        for place, document in entry.format.part("read")(source, reading):
-            yield source.at(place), document
+        yield from _located(entry.format.part("read")(source, reading), source, reading)
     except FileError as error:
         _file_broke(entry, error, reading)
     except RunNotCollectionError as error:
@@ -84,8 +93,7 @@ def _rankings_of(entry: Entry, reading: Reading) -> Iterator[tuple[str, Ranking]
         choices = formats_that("read_rankings")
         raise DataError(f"{entry.source.name}: A run must be in one of {choices}, not {entry.format.name}.")
     try:
-        for place, ranking in read(entry.source, reading):
-            yield entry.source.at(place), ranking
+        yield from _located(read(entry.source, reading), entry.source, reading)
     except FileError as error:
         _file_broke(entry, error, reading)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
-from keyquorum.formats.columns import COLLECTION_ROLES, PHRASE_ROLES, SEPARATORS, names_one_phrase
+from keyquorum.formats.columns import COLLECTION_ROLES, PHRASE_ROLES, SEPARATORS, names_one_phrase, plain_name
 from keyquorum.formats.json_lines import to_json
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR
 from keyquorum.formats.records import DOCUMENT_KEYS, RunNotCollectionError, document_from_record, shown
@@ -66,7 +66,7 @@ class _Layout:
         return [{"text": text, **details} for text in self.split(self.cell(cells, "keyphrase"))]
 
     def row(self, cells: list[str] | str) -> tuple[Record, str, list[Record]]:
-        whole = self.table.cells(cells)
+        whole = self.table.cells(cells, self.columns.get("text", 0))
         return self.fields(whole), self.cell(whole, "annotator").strip(), self.phrases(whole)
 
 
@@ -80,6 +80,8 @@ def documents_in(table: Table, source: Source) -> Iterator[tuple[str, Document |
         document = None
         with reading.record(source.at(place)):
             fields, _, phrases = layout.row(cells)
+            if "text" not in fields:
+                reading.note("Found no text for", "document", "", source.at(place))
             opinions = [{"keyphrases": phrases}] if phrases else []
             document = document_from_record({"text": "", **fields, "opinions": opinions})
         yield place, document
@@ -88,6 +90,7 @@ def documents_in(table: Table, source: Source) -> Iterator[tuple[str, Document |
 def _keyed_rows(layout: _Layout, source: Source) -> Iterator[tuple[str, Any]]:
     """Each row with the key of its document. A row that names no document continues the one above."""
     key, annotator = None, ""
+    spellings: dict[str, str] = {}
     for place, cells in layout.table.rows:
         with layout.table.reading.record(source.at(place)):
             fields, own_annotator, phrases = layout.row(cells)
@@ -97,6 +100,9 @@ def _keyed_rows(layout: _Layout, source: Source) -> Iterator[tuple[str, Any]]:
             if key is None:
                 raise DataError("The row has neither an id nor a text.")
             annotator = own_annotator or annotator
+            if (usual := spellings.setdefault(plain_name(annotator), annotator)) != annotator:
+                where = f"{source.at(place)}: {shown(annotator)} and {shown(usual)}"
+                layout.table.reading.note("Kept apart", "row", "whose annotator is spelled almost like another", where)
             if phrases and not annotator and "annotator" in layout.columns:
                 raise DataError("The row has keyphrases but no annotator.")
             yield key, (place, fields, annotator, phrases)
@@ -119,8 +125,8 @@ def _joined_documents(layout: _Layout, source: Source) -> Iterator[tuple[str, Do
                 record |= {name: value for name, value in fields.items() if name not in record}
                 if annotator or phrases:
                     opinions.setdefault(annotator or DEFAULT_ANNOTATOR, []).extend(phrases)
-        if "text" not in layout.columns:
-            reading.note("Found no text column for", "document", "", source.at(first_place))
+        if "text" not in record:
+            reading.note("Found no text for", "document", "", source.at(first_place))
         document = None
         with reading.record(source.at(first_place)):
             listed = [{"annotator": name, "keyphrases": _merged(phrases)} for name, phrases in opinions.items()]

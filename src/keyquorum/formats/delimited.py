@@ -24,12 +24,15 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _BAD_QUOTES = 'A quoted cell is not closed properly. Write a quotation mark inside a cell as "".'
 
 
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[:4000].rstrip("\r\n")], delimiter=delimiter), [])
+
+
 def _delimiter(lines: Sequence[str], reading: Reading) -> str | None:
     """The one that makes the best header. None if the header is a single column, whose cells may hold anything."""
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
-    starts = [line[:4000].rstrip("\r\n") for line in lines]
-    splits = [(next(csv.reader([line], delimiter=mark), []), mark) for line in starts for mark in _DELIMITERS]
+    splits = [(_split(line, mark), mark) for line in lines for mark in _DELIMITERS]
     if not any(header_fit(cells, reading) for cells, _ in splits):
         return max(splits[: len(_DELIMITERS)], key=lambda split: len(split[0]), default=([], ","))[1]
     cells, mark = max(splits, key=lambda split: (header_fit(split[0], reading), len(split[0]) > 1))
@@ -56,11 +59,10 @@ class _Lines:
         return line
 
 
-def _rows(lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str | None, is_padded: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS + 1))
     feed = _Lines(lines)
-    # After a tab, a space is part of the cell; after a comma, it is there to please the eye.
-    parser = csv.reader(feed, delimiter=delimiter or "\0", strict=True, skipinitialspace=delimiter not in ("\t", " "))
+    parser = csv.reader(feed, delimiter=delimiter or "\0", strict=True, skipinitialspace=is_padded)
     while True:
         place = f"line {parser.line_num + 1}"
         feed.of_row, feed.size = [], 0
@@ -86,7 +88,10 @@ def _table(source: Source, reading: Reading) -> Table | None:
     lines = source.lines(reading.encoding)
     opening = list(islice(lines, HEADER_ROWS))
     delimiter = reading.delimiter or _delimiter(opening, reading)
-    return Table.find(_rows(chain(opening, lines), delimiter), reading)
+    header = max(opening, key=lambda line: header_fit(_split(line, delimiter or ","), reading), default="")
+    # Spaces after delimiters are part of the text, unless the header has them too.
+    is_padded = delimiter != " " and f"{delimiter} " in header
+    return Table.find(_rows(chain(opening, lines), delimiter, is_padded), reading)
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:

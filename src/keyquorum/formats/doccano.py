@@ -25,7 +25,7 @@ _MARK_KEYS = ("label", "labels", "entities", "annotations")
 _OWN_KEYS = (*_MARK_KEYS, "Comments", "relations", "username", "annotation_approver")
 _SIGNS = re.compile(
     r'"(?:labels?|entities)":\s*\[\s*\[\s*\d+\s*,\s*\d+\s*,|"(?:entities|annotations)":\s*\[\s*\{[^{}]*"start_offset"'
-    r'|"(?:label|relations)":\s*\[\],\s*"Comments"'
+    r'|"(?:label|relations)":\s*\[\],\s*"Comments"|"data":\s*"(?:[^"\\]|\\.)*+",\s*"label":\s*\[\]'
 )
 _UNLABELLED = "unknown"  # What doccano calls the file of texts that nobody marked.
 
@@ -63,6 +63,8 @@ def _document(record: Any, annotator: str, reading: Reading, where: str) -> Docu
         user = as_name(item.get("user"), "user") if isinstance(item, dict) else None
         if mark := _mark(item, ruler):
             marks.setdefault(user or annotator, []).append(mark)
+            if ruler.cuts_word(mark.spans[0]):
+                reading.note("Kept", "mark", "with an end inside a word", f"{where}: {shown(mark.text)}")
         else:
             reading.leave_out("mark", "on nothing but white space", where)
     if not marks and annotator != _UNLABELLED:

@@ -10,7 +10,7 @@ from keyquorum.formats.source import Source
 from keyquorum.text.languages import language_code
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=\s*[\w\"'-]+[ \t]*[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.S
+    r"(---|\+\+\+)[ \t]*[\r\n](?=\s*[\w\"'-]+[ \t]*[:=])(.*?[\r\n])(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
 )
 _SETTING = re.compile(r"^(title|lang|language)[ \t]*[:=][ \t]*+([^>|\s].*)", re.M | re.I)
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
@@ -108,7 +108,9 @@ def _prose_line(line: str, following: str) -> str:
 def parse(content: str) -> Document:
     settings: dict[str, str] = {}
     if front := _FRONT_MATTER.match(content):
-        settings = {key.lower(): value.strip().strip("\"'") for key, value in _SETTING.findall(front[2])}
+        settings = {
+            key.lower(): value.strip().strip("\"'") for key, value in _SETTING.findall(front[2].replace("\r", "\n"))
+        }
         content = _blank(front[0]) + content[front.end() :]
     pairs = _LINE.findall(content)
     lines = list(_without_code([line for line, _ in pairs]))

@@ -17,6 +17,7 @@ from keyquorum.keyphrases import Field, Keyphrase, Span
 DEFAULT_TYPE = "Keyphrase"
 """The tools want a type for every mark. Any other than this is kept as the phrase's "type"."""
 
+_INSIDE_WORD = re.compile(r"(?<=\w)[\w\u0300-\u036f]")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -52,6 +53,10 @@ class Ruler:
         if not 0 <= start < end <= len(self.text) or passage.isspace():
             return None
         return Span(self.field, end - len(passage.lstrip()), start + len(passage.rstrip()))
+
+    def cuts_word(self, span: Span) -> bool:
+        """The only sign of shifted offsets where a tool stores no quote."""
+        return any(_INSIDE_WORD.match(self.text, end) for end in (span.start, span.end))
 
     def phrase(self, span: Span, type: object) -> Keyphrase:
         return Keyphrase(" ".join(self.text[span.start : span.end].split()), spans=(span,), extra=_typed(type))

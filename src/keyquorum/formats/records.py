@@ -36,12 +36,14 @@ class RunNotCollectionError(DataError):
     """Documents were wanted, and the file has a system's phrases."""
 
     def __init__(self) -> None:
-        super().__init__("This has keyphrases but no text, so it looks like a run. A collection is needed here.")
+        super().__init__(
+            "This has keyphrases but no text, so it looks like a run. Give a collection, or --text-column."
+        )
 
 
 def document_from_record(record: Record) -> Document:
     _check_line(record)
-    if "text" not in record and "keyphrases" in record and "id" in record and len(record.keys() - _RANKING_KEYS) == 0:
+    if "text" not in record and "keyphrases" in record and "id" in record:
         raise RunNotCollectionError
     if "text" not in record:
         raise DataError(f'There is no "text" among the keys {_keys(record)}. Name the right one with --text-column.')
@@ -217,7 +219,7 @@ def _span(record: Record) -> Span:
         raise _wrong("field", '"text" or "title"', field)
     if type(start) is not int or type(end) is not int or not 0 <= start < end:
         raise DataError(f"A span needs whole numbers with 0 <= start < end, not {shown(start)} and {shown(end)}.")
-    return Span(field, start, end, _extra(record, _SPAN_KEYS) or None)
+    return Span(field, start, end, None if _SPAN_KEYS.issuperset(record) else _extra(record, _SPAN_KEYS))
 
 
 def _keyphrase(value: Any) -> Keyphrase:
@@ -249,7 +251,7 @@ def _keyphrases(record: Record) -> tuple[Keyphrase, ...]:
 
 
 def _opinion(record: Record) -> Opinion:
-    annotator = _name(record, "annotator") or DEFAULT_ANNOTATOR
+    annotator = (_name(record, "annotator") or DEFAULT_ANNOTATOR).strip()
     return Opinion(annotator, _keyphrases(record), _extra(record, _OPINION_KEYS))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from keyquorum.errors import DataError
-from keyquorum.formats.columns import RUN_ROLES
+from keyquorum.formats.columns import RUN_ROLES, names_one_phrase
 from keyquorum.formats.explanations import explanation
 from keyquorum.formats.records import ranking_from_record, shown
 from keyquorum.formats.source import FileError, Source
@@ -44,10 +44,12 @@ def _keyed_rows(table: Table, source: Source) -> Iterator[tuple[str, Any]]:
         if role not in columns:
             raise FileError(f"A run needs a column called {role}, and this table has {shown(table.header)}.")
     split = table.splitter(columns)
+    is_whole = not split.one_phrase and not names_one_phrase(table.header[columns["keyphrase"]])
+    layout = {"has_ranks": "rank" in columns, "is_whole": is_whole}
     id = ""
     for place, row in table.rows:
         with table.reading.record(source.at(place)):
-            cells = table.cells(row)
+            cells = table.cells(row, columns["keyphrase"])
             values = {role: cells[position] for role, position in columns.items() if cells[position].strip()}
             id = values.get("id", id).strip()  # As in a sheet with merged cells.
             if not id:
@@ -57,7 +59,7 @@ def _keyed_rows(table: Table, source: Source) -> Iterator[tuple[str, Any]]:
             rank = number(values.get("rank", ""), "rank")
             phrases = [{"text": text, **details} for text in split(values.get("keyphrase", ""))]
             head = {"id": id, "lang": values.get("lang"), "system": values.get("system")}
-            yield id, {"place": place, "head": head, "rank": rank, "phrases": phrases, "has_ranks": "rank" in columns}
+            yield id, {"place": place, "head": head, "rank": rank, "phrases": phrases, **layout}
 
 
 def _ranking(rows: list[dict[str, Any]]) -> Ranking:
@@ -68,9 +70,8 @@ def _ranking(rows: list[dict[str, Any]]) -> Ranking:
     ranks = [row["rank"] for row in filled if row["rank"] is not None]
     if ranks and len(ranks) < len(filled):
         raise DataError(f"Some phrases of the id {shown(head['id'])} have a rank and some have none.")
-    if len({(row["rank"], row["phrases"][0]["text"]) for row in filled}) < len(ranks) or (
-        sum(len(row["phrases"]) > 1 for row in filled) > 1
-    ):
+    distinct = {(row["rank"], row["phrases"][0]["text"]) for row in filled}
+    if len(distinct) < len(ranks) or (rows[0]["is_whole"] and len(rows) > 1):
         raise DataError(f"The id {shown(head['id'])} is repeated.")
     phrases = [phrase for row in sorted(filled, key=lambda row: row["rank"] or 0) for phrase in row["phrases"]]
     ranked = bool(ranks) or not filled or not rows[0]["has_ranks"]

@@ -21,6 +21,7 @@ TOO_LONG = f"The document is longer than the limit of {MAX_CHARACTERS:,} charact
 
 _OPENING_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1b"))
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")
 
 
@@ -102,7 +103,7 @@ class Source:
         with stack, _unpacking():
             if encoding is None and _is_utf16(head):
                 encoding = "utf_16"
-            elif encoding is None and (b"\0" in head[:_OPENING_BYTES] or head.startswith(_BINARY_STARTS)):
+            elif encoding is None and _is_binary(head[:_OPENING_BYTES]):
                 raise FileError("This is a binary file, not text. Save it as text, or name its --encoding if it is.")
             if encoding is None or encoding == "utf-8":
                 lines = _decoded(split(io.TextIOWrapper(stream, "latin_1", newline="")), encoding)
@@ -132,6 +133,12 @@ class Undecodable(str):
     """A line with bytes that its file's encoding does not have."""
 
     PROBLEM = "These bytes are not in the encoding of the rest of the file. Repair them, or give --encoding."
+
+
+def _is_binary(head: bytes) -> bool:
+    """A stray control character, as PDF converters leave, does not make a file binary."""
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    return head.startswith(_BINARY_STARTS) or controls > max(1, len(head) // 30)
 
 
 def _is_utf16(head: bytes) -> bool:

@@ -89,11 +89,13 @@ class Table:
                 raise FileError(f"Two columns are called {self.header[position]!r}. Rename one: which is the {role}?")
         return columns
 
-    def cells(self, row: list[str] | str) -> list[str]:
-        """As many cells as the header has."""
+    def cells(self, row: list[str] | str, needed: int) -> list[str]:
+        """As many cells as the header has. Empty ones may be left off the end, but not the one at `needed`."""
         if isinstance(row, str):
             raise DataError(row)
         width = len(self.header)
+        if len(row) <= needed:
+            raise DataError(f"The row ends before the column {self.header[needed]!r}. Is it cut short, or a note?")
         if not is_blank(row[width:]):
             raise DataError(
                 f"The row has {len(row)} cells and the header {width}. Put quotes around a cell with the delimiter."

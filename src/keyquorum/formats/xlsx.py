@@ -71,10 +71,12 @@ def _text(value: object) -> str:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
+    width = 0
     with _library_errors():
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             if not is_blank(cells := [_text(value) for value in values]):
-                yield f"row {number}", cells
+                width = max(width, len(cells))
+                yield f"row {number}", cells + [""] * (width - len(cells))
 
 
 def _sheet(sheets: Sequence[Any], source: Source, reading: Reading) -> Any:
