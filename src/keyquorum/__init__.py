@@ -15,14 +15,18 @@ from keyquorum.version import __version__
 
 if TYPE_CHECKING:
     from keyquorum.api.agreement import agreement
+    from keyquorum.api.backgrounds import Background, background
     from keyquorum.api.evaluation import evaluate
     from keyquorum.api.extraction import Extractor, extract
     from keyquorum.api.files import read, read_run, stream, write, write_run
     from keyquorum.api.stats import stats
+    from keyquorum.api.training import train
 
 # Imported on first use, so that a command pays only for what it runs.
 _API_MODULES = {
     "agreement": ("agreement",),
+    "backgrounds": ("Background", "background"),
+    "training": ("train",),
     "evaluation": ("evaluate",),
     "extraction": ("Extractor", "extract"),
     "files": ("read", "read_run", "stream", "write", "write_run"),
@@ -31,6 +35,7 @@ _API_MODULES = {
 
 __all__ = [
     "Appropriateness",
+    "Background",
     "DataError",
     "Document",
     "Extractor",
@@ -48,12 +53,14 @@ __all__ = [
     "UsageError",
     "__version__",
     "agreement",
+    "background",
     "evaluate",
     "extract",
     "read",
     "read_run",
     "stats",
     "stream",
+    "train",
     "write",
     "write_run",
 ]

@@ -1,5 +1,6 @@
 """Operations on many short lists held end to end in one NumPy array, which is how a batch of documents is kept."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -54,3 +55,15 @@ def find(sorted_values: NDArray[Any], wanted: NDArray[Any]) -> Ints:
         return np.full(len(wanted), -1)
     at = np.minimum(np.searchsorted(sorted_values, wanted), len(sorted_values) - 1)
     return np.where(sorted_values[at] == wanted, at, -1)
+
+
+def rank_within(offsets: Ints, scores: Floats) -> Ints:
+    """Each score's place in its own list, from 0 for the highest. Ties go to the earlier."""
+    ranks = np.empty(len(scores), dtype=np.int64)
+    for start, end in pairwise(offsets.tolist()):
+        ranks[start:end][np.argsort(-scores[start:end], kind="stable")] = np.arange(end - start)
+    return ranks
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds.clip(-50, 50)))

@@ -12,11 +12,18 @@ from keyquorum.errors import DataError
 PathLike = str | os.PathLike[str]
 
 
+def check_writable(path: PathLike) -> None:
+    """Fail now, not after the long job whose result is to go there."""
+    if Path(path).is_dir():
+        raise DataError(f"Cannot write {path}: it is a folder. Give a file name.")
+    if not Path(path).resolve().parent.is_dir():
+        raise DataError(f"Cannot write {path}: its folder does not exist.")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` when the block ends without error. An earlier file stays whole until then."""
-    if Path(path).is_dir():
-        raise DataError(f"Cannot write {path}: it is a folder. Give a file name.")
+    check_writable(path)
     if Path(path).exists() and not Path(path).is_file():
         # A pipe or a device such as /dev/null must be written to, not replaced.
         with Path(path).open("wb") as stream:

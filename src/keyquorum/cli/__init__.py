@@ -69,6 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with 0, with 1 on bad data, or with 2 on bad usage."""
     if arguments is None:
         arguments = sys.argv[1:]
+        # The matrices are small, so BLAS threads only cost start-up time and compete with --workers.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # As an exception, a kill lets half-written files be removed.
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     # Loading only the command that was asked for keeps start-up short.

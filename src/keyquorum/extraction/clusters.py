@@ -1,12 +1,15 @@
 """What TopicRank and MultipartiteRank share: a document's candidates, grouped into topics and linked by nearness."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from keyquorum.arrays import Floats, Ints, ranges
-from keyquorum.extraction.graphs import pagerank_steps
+from keyquorum.extraction.background import Background
+from keyquorum.extraction.graphs import check_damping, pagerank_steps
+from keyquorum.extraction.scoring import Reason
 from keyquorum.text.candidates import Candidates
 
 # The methods are quadratic as published. These two bounds keep them linear in long documents.
@@ -27,14 +30,40 @@ class TopicGraph:
     """For two members of different topics, the sum of 1 / distance over their occurrences."""
 
 
+@dataclass(frozen=True)
+class TopicGraphMethod(ABC):
+    damping: float = 0.85
+
+    def __post_init__(self) -> None:
+        check_damping(self.damping)
+
+    @abstractmethod
+    def rank_members(self, graph: TopicGraph) -> Floats: ...
+
+    def score(self, candidates: Candidates, background: Background | None) -> Floats:
+        scores = np.zeros(len(candidates))
+        for graph in topic_graphs(candidates):
+            scores[graph.members] = self.rank_members(graph)
+        return scores
+
+    def explain(self, candidates: Candidates, background: Background | None, wanted: Ints) -> list[list[Reason]]:
+        reasons: dict[int, list[Reason]] = {candidate: [] for candidate in wanted.tolist()}
+        for graph in topic_graphs(candidates):
+            for member, topic, rank in zip(graph.members, graph.topic, self.rank_members(graph), strict=True):
+                if member in reasons:
+                    related = graph.members[graph.topic == topic][:4]
+                    texts = map(candidates.analysis.text, candidates.first[related], candidates.end[related])
+                    reasons[member] = [Reason(f"centrality, in the topic of “{'”, “'.join(texts)}”", rank)]
+        return list(reasons.values())
+
+
 def topic_graphs(candidates: Candidates) -> Iterator[TopicGraph]:
     analysis, occurrences = candidates.analysis, candidates.occurrences
     bounds = np.searchsorted(occurrences.first, analysis.offsets)
-    frequency = np.bincount(occurrences.candidate[occurrences.proposed], minlength=len(candidates))
     member_number = np.full(len(candidates), -1)
     for document in np.flatnonzero(np.diff(candidates.offsets)).tolist():
         start, end = candidates.offsets[document : document + 2]
-        members = start + np.sort(np.argsort(-frequency[start:end], kind="stable")[:MAX_CANDIDATES])
+        members = start + np.sort(np.argsort(-candidates.proposed_count[start:end], kind="stable")[:MAX_CANDIDATES])
         member_number[members] = np.arange(len(members))
         own = slice(*bounds[document : document + 2])
         member = member_number[occurrences.candidate[own]]

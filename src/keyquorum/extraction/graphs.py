@@ -6,6 +6,8 @@ import numpy as np
 
 from keyquorum.arrays import Floats, Ints, sum_by
 from keyquorum.errors import UsageError
+from keyquorum.extraction.background import Background
+from keyquorum.extraction.scoring import Reason
 from keyquorum.extraction.words import DocumentWords, sum_over_tokens
 from keyquorum.text.candidates import Candidates
 
@@ -34,15 +36,37 @@ class WordGraphMethod:
         if not 2 <= self.window <= _MAX_WINDOW:
             raise UsageError(f"The window is from 2 to {_MAX_WINDOW} tokens, not {self.window}.")
 
-    def rank(
-        self, candidates: Candidates, words: DocumentWords, preference: Floats | None = None, *, weighted: bool = True
-    ) -> Floats:
-        ranks = word_pagerank(words, self.window, self.damping, preference, weighted=weighted)
-        return sum_over_tokens(candidates, words.on_tokens(ranks))
+    def rank_words(self, words: DocumentWords, background: Background | None) -> Floats:
+        return word_pagerank(words, self.window, self.damping)
+
+    def score(self, candidates: Candidates, background: Background | None) -> Floats:
+        return sum_over_tokens(candidates, self._token_ranks(candidates, background))
+
+    def explain(self, candidates: Candidates, background: Background | None, wanted: Ints) -> list[list[Reason]]:
+        ranks = self._token_ranks(candidates, background)
+        return [
+            [Reason(f"centrality of “{candidates.analysis.text(at, at + 1)}”", ranks[at]) for at in range(first, end)]
+            for first, end in zip(candidates.first[wanted], candidates.end[wanted], strict=True)
+        ]
+
+    def _token_ranks(self, candidates: Candidates, background: Background | None) -> Floats:
+        words = DocumentWords(candidates.analysis)
+        return words.on_tokens(self.rank_words(words, background))
+
+
+def earliness(words: DocumentWords) -> Floats:
+    """The sum of 1 / position over each word's tokens."""
+    return sum_by(words.of_token, 1 / (words.analysis.position[words.tokens] + 1), len(words))
 
 
 def word_pagerank(
-    words: DocumentWords, window: int, damping: float, preference: Floats | None = None, *, weighted: bool = True
+    words: DocumentWords,
+    window: int,
+    damping: float,
+    preference: Floats | None = None,
+    *,
+    weighted: bool = True,
+    steps: int | None = None,
 ) -> Floats:
     """Equations 6 and 7 of Sterckx et al. Random jumps land on a word in proportion to its `preference`."""
     source, target, weight = _cooccurrences(words, window)
@@ -53,8 +77,9 @@ def word_pagerank(
     preference = np.ones(len(words)) if preference is None else preference + 1e-12
     ranks: Floats = preference / sum_by(words.document, preference, words.document_count)[words.document]
     jumps = (1 - damping) * ranks
-    linked, starts = np.unique(target, return_index=True)
-    for _ in range(pagerank_steps(damping)):
+    starts = np.flatnonzero(np.diff(target, prepend=-1))
+    linked = target[starts]
+    for _ in range(steps or pagerank_steps(damping)):
         arriving = np.add.reduceat(followed * ranks.take(source), starts)
         ranks = jumps.copy()
         ranks[linked] += arriving

@@ -1,15 +1,17 @@
 """What a model remembers of its training documents: how often each word and phrase was chosen when it could be."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keyquorum.archive import Arrays
 from keyquorum.arrays import Floats, Hashes, find
 
 
 def short_hashes(hashes: Hashes) -> NDArray[np.uint32]:
-    """Half the bits halve the file, and confuse about one phrase in 20,000."""
+    """Half the bits halve the file, and confuse about one phrase in 50,000."""
     return (hashes >> np.uint64(32)).astype(np.uint32)
 
 
@@ -39,3 +41,18 @@ class Lexicon:
     phrases: Tally = NO_TALLY
     words: Tally = NO_TALLY
     """A word is chosen when it is part of a chosen phrase."""
+
+    def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+        return {
+            f"{prefix}/{name}/{part}": getattr(getattr(self, name), part)
+            for name in ("phrases", "words")
+            for part in ("hashes", "values")
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, prefix: str) -> "Lexicon":
+        def tally(name: str) -> Tally:
+            hashes = arrays[f"{prefix}/{name}/hashes"]
+            return Tally(hashes, arrays[f"{prefix}/{name}/values"].reshape(len(hashes), 2))
+
+        return cls(tally("phrases"), tally("words"))

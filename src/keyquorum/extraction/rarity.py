@@ -1,4 +1,4 @@
-"""Inverse document frequencies: counted in a background if there is one, else estimated from general word frequencies."""
+"""Inverse document frequencies: counted in a background, or else estimated from general word frequencies."""
 
 import numpy as np
 

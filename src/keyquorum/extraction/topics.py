@@ -60,7 +60,7 @@ class DocumentTopics:
         return mixture
 
     def word_importance(self) -> Floats:
-        """Equation 9 of Sterckx et al.: the cosine of P(word | topics) and P(topics | document). 0 for unknown words."""
+        """Equation 9 of Sterckx et al.: the cosine of P(word | topics) and P(topics | document)."""
         count = len(self._words)
         product = sum_by(self._word, self._word_given_topic * self.mixture.ravel()[self._cell], count)
         word_norm = np.sqrt(sum_by(self._word, self._word_given_topic**2, count))

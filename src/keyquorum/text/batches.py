@@ -24,18 +24,26 @@ def describe(document: Document) -> str:
 
 
 def with_languages(
-    documents: Iterable[Document], lang: str | None = None, on_error: Callable[[DataError], None] | None = None
+    documents: Iterable[Document],
+    lang: str | None = None,
+    on_error: Callable[[DataError], None] | None = None,
+    expected: str | None = None,
 ) -> Iterator[tuple[Document, str]]:
-    """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given."""
+    """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given.
+
+    A text too short to tell is taken to be in the `expected` language, such as a model's.
+    """
     warned = False
     for document in documents:
         code, certain = document_language(document, lang)
+        if expected and not certain:
+            code, certain = expected, True
         if problem := _problem(document, code, detected=not (lang or document.lang)):
             if on_error is None:
                 raise DataError(problem)
             on_error(DataError(problem))
             continue
-        if not certain and not warned:
+        if not certain and not warned and (document.text.strip() or document.title):
             warned = True
             warnings.warn(
                 f"{describe(document)} is too short or too mixed to tell its language, and is read as "
@@ -88,3 +96,15 @@ def map_documents(
     """`map_batch` over a whole stream."""
     for batch in batches(with_languages(documents, lang)):
         yield from map_batch(work, batch)
+
+
+def in_one_language(documents: Iterable[tuple[Document, str]], purpose: str) -> Iterator[tuple[Document, str]]:
+    first = None
+    for document, code in documents:
+        first = first or code
+        if code != first:
+            raise DataError(
+                f"{purpose} is for one language. {describe(document)} is in "
+                f"{code!r} and those before it are in {first!r}. Split the input, or read it all as one with --lang."
+            )
+        yield document, code

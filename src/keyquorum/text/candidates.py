@@ -85,6 +85,10 @@ class Candidates:
     def count(self) -> Ints:
         return np.bincount(self.occurrences.candidate, minlength=len(self))
 
+    @cached_property
+    def proposed_count(self) -> Ints:
+        return np.bincount(self.occurrences.candidate[self.occurrences.proposed], minlength=len(self))
+
     def keys(self) -> list[list[str]]:
         """The candidates' keys, by document."""
         keys = [self.analysis.key(*span) for span in zip(self.first.tolist(), self.end.tolist(), strict=True)]

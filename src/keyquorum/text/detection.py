@@ -35,7 +35,7 @@ def detect(text: str) -> Detection:
     opening = " ".join(clean.split())[:_OPENING]
     words = _LETTERS.findall(opening.lower())
     if not words:
-        return Detection("en", certain=True)
+        return Detection("en", certain=False)
     if code := _by_telltale_words(words):
         return Detection(code, certain=True)
     ranked = _classifier().rank(opening.encode(errors="replace"))

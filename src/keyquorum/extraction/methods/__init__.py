@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from typing import Any, Protocol
+from typing import Any
 
-from keyquorum.arrays import Floats
 from keyquorum.errors import UsageError
-from keyquorum.extraction.background import Background
 from keyquorum.extraction.methods.multipartiterank import MultipartiteRank
 from keyquorum.extraction.methods.positionrank import PositionRank
 from keyquorum.extraction.methods.singlerank import SingleRank
@@ -14,13 +12,7 @@ from keyquorum.extraction.methods.textrank import TextRank
 from keyquorum.extraction.methods.tfidf import TfIdf
 from keyquorum.extraction.methods.topical_pagerank import TopicalPageRank
 from keyquorum.extraction.methods.topicrank import TopicRank
-from keyquorum.text.candidates import Candidates
-
-
-class Scorer(Protocol):
-    def score(self, candidates: Candidates, background: Background | None) -> Floats:
-        """Higher is better. A candidate with a negative score is never returned."""
-
+from keyquorum.extraction.scoring import Scorer
 
 METHODS: dict[str, Callable[[], Scorer]] = {
     "tfidf": TfIdf,

@@ -3,28 +3,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyquorum.arrays import Floats
-from keyquorum.extraction.background import Background
-from keyquorum.extraction.clusters import TopicGraph, dense_pagerank, topic_graphs
-from keyquorum.extraction.graphs import check_damping
-from keyquorum.text.candidates import Candidates
+from keyquorum.extraction.clusters import TopicGraph, TopicGraphMethod, dense_pagerank
 
 _FIRST_CANDIDATE_BOOST = 1.1
 
 
 @dataclass(frozen=True)
-class MultipartiteRank:
+class MultipartiteRank(TopicGraphMethod):
     """PageRank over candidates, linked only across topics, that favours each topic's first one (Boudin, 2018)."""
 
-    damping: float = 0.85
-
-    def __post_init__(self) -> None:
-        check_damping(self.damping)
-
-    def score(self, candidates: Candidates, background: Background | None) -> Floats:
-        scores = np.zeros(len(candidates))
-        for graph in topic_graphs(candidates):
-            scores[graph.members] = dense_pagerank(_boosted(graph), self.damping)
-        return scores
+    def rank_members(self, graph: TopicGraph) -> Floats:
+        return dense_pagerank(_boosted(graph), self.damping)
 
 
 def _boosted(graph: TopicGraph) -> Floats:

@@ -2,9 +2,8 @@ from dataclasses import dataclass
 
 from keyquorum.arrays import Floats
 from keyquorum.extraction.background import Background
-from keyquorum.extraction.graphs import WordGraphMethod
+from keyquorum.extraction.graphs import WordGraphMethod, word_pagerank
 from keyquorum.extraction.words import DocumentWords
-from keyquorum.text.candidates import Candidates
 
 
 @dataclass(frozen=True)
@@ -13,5 +12,5 @@ class TextRank(WordGraphMethod):
 
     window: int = 2
 
-    def score(self, candidates: Candidates, background: Background | None) -> Floats:
-        return self.rank(candidates, DocumentWords(candidates.analysis), weighted=False)
+    def rank_words(self, words: DocumentWords, background: Background | None) -> Floats:
+        return word_pagerank(words, self.window, self.damping, weighted=False)

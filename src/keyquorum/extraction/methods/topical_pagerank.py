@@ -2,10 +2,9 @@ from dataclasses import dataclass
 
 from keyquorum.arrays import Floats
 from keyquorum.extraction.background import Background, topic_model
-from keyquorum.extraction.graphs import WordGraphMethod
+from keyquorum.extraction.graphs import WordGraphMethod, word_pagerank
 from keyquorum.extraction.topics import DocumentTopics
 from keyquorum.extraction.words import DocumentWords
-from keyquorum.text.candidates import Candidates
 
 
 @dataclass(frozen=True)
@@ -20,9 +19,7 @@ class TopicalPageRank(WordGraphMethod):
     damping: float = 0.7
     per_topic: bool = False
 
-    def score(self, candidates: Candidates, background: Background | None) -> Floats:
-        words = DocumentWords(candidates.analysis)
+    def rank_words(self, words: DocumentWords, background: Background | None) -> Floats:
         topics = DocumentTopics(topic_model(background, "Topical PageRank"), words)
-        return self.rank(
-            candidates, words, topics.expected_preference() if self.per_topic else topics.word_importance()
-        )
+        preference = topics.expected_preference() if self.per_topic else topics.word_importance()
+        return word_pagerank(words, self.window, self.damping, preference)

@@ -1,0 +1,50 @@
+"""`keyquorum background`."""
+
+from typing import Annotated
+
+import typer
+
+from keyquorum.cli.inputs import Reader, with_reading_options
+from keyquorum.cli.options import Inputs, Lang, Seed, Workers, unusable_documents
+from keyquorum.cli.outputs import refuse_overwriting
+from keyquorum.cli.terminal import progress, say
+from keyquorum.errors import UsageError
+from keyquorum.extraction.background import Background
+from keyquorum.files import check_writable
+from keyquorum.text.batches import with_languages
+from keyquorum.text.display import printable
+from keyquorum.text.languages import stated_language
+from keyquorum.training.backgrounds import build_background
+
+
+@with_reading_options
+def command(
+    reader: Reader,
+    inputs: Inputs,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")] = None,
+    topics: Annotated[int, typer.Option(metavar="N", help="Also fit this many LDA topics, up to 1,000.")] = 0,
+    list_topics: Annotated[
+        bool,
+        typer.Option(
+            "--list-topics", help="Print each topic's top words. Without --output, INPUT is a saved background."
+        ),
+    ] = False,
+    lang: Lang = None,
+    seed: Seed = 0,
+    workers: Workers = 1,
+) -> None:
+    """Count document frequencies, and find topics, in unlabelled text."""
+    if output is not None:
+        refuse_overwriting(output, inputs)
+        check_writable(output)
+        with unusable_documents(reader.options.get("skip_errors", False)) as on_error:
+            documents = with_languages(progress(reader.stream(inputs), "Counting"), stated_language(lang), on_error)
+            background = build_background(documents, topics=topics, seed=seed, workers=workers)
+        background.save(output)
+        say(f"Wrote {output}: {background.document_count:,} documents ({background.lang}), {topics} topics.")
+    elif list_topics and len(inputs) == 1:
+        background = Background.load(inputs[0])
+    else:
+        raise UsageError("Give --output FILE to make a background, or one saved background and --list-topics.")
+    for number, words in enumerate(background.topics() if list_topics else (), start=1):
+        print(f"{number:>4}  {printable(', '.join(words)) or '(unused)'}")

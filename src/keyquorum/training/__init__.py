@@ -1,0 +1,1 @@
+"""Learning from documents: backgrounds from unlabelled text, models from opinions."""
