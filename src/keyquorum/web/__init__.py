@@ -1,0 +1,1 @@
+"""What Keyquorum serves over HTTP."""

@@ -1,0 +1,1 @@
+"""Pages. The rules that they follow live outside this package."""

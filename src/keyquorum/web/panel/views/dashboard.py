@@ -1,0 +1,52 @@
+"""The organiser's first page, and the export."""
+
+import tempfile
+import warnings
+from pathlib import Path
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from keyquorum.errors import KeyquorumWarning
+from keyquorum.web.panel import exporting
+from keyquorum.web.panel import overview as figures
+from keyquorum.web.panel.models import Assignment, Kind, Panel, Person, Role
+from keyquorum.web.panel.tasks import TASKS
+from keyquorum.web.panel.views.access import allow, not_found
+
+
+@allow(Role.ORGANISER, methods=("GET", "HEAD"))
+def overview(request: HttpRequest, _organiser: Person) -> HttpResponse:
+    panel = Panel.objects.get()
+    loads = figures.workloads(panel)
+    possible = [task for kind in Kind if (task := figures.task_progress(panel, kind)).wanted]
+    roles = {load.person.role for load in loads}
+    tasks = [task for task in possible if TASKS[task.kind].role in roles] or possible
+    f1, compared = figures.pairwise_f1()
+    context = {
+        "progress": [(task, max(task.documents_by_count.values())) for task in tasks],
+        "annotating": any(task.kind == Kind.ANNOTATE for task in tasks),
+        "f1": f1,
+        "compared": compared,
+        "invited": len(loads),
+        "started": sum(load.last_seen is not None for load in loads),
+        "doubtful": [load for load in loads if (load.far or load.fast) and not load.person.excluded],
+        "busiest": sorted((load for load in loads if load.finished), key=lambda load: -load.finished)[:8],
+        "flags": Assignment.objects.filter(flagged=True).count(),
+        "win_rates": [(rate, rate.high - rate.low) for rate in figures.win_rates()],
+        "systems": figures.system_scores(),
+    }
+    return render(request, "panel/dashboard.html", context)
+
+
+@allow(Role.ORGANISER, methods=("GET",))
+def export(request: HttpRequest, _organiser: Person) -> HttpResponseBase:
+    format = request.GET.get("format", "jsonl")
+    if format not in ("jsonl", "csv"):
+        return not_found(request, LookupError(format))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", KeyquorumWarning)  # The page says what CSV cannot hold.
+        path = Path(scratch, f"panel.{format}")
+        exporting.export(path, format, exporting.Choices())
+        return FileResponse(path.open("rb"), as_attachment=True, content_type="application/octet-stream")
