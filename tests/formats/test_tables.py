@@ -32,8 +32,8 @@ def test_tables_as_people_save_them(save, content, encoding):
 
 
 def test_one_column_is_never_split(save):
-    documents = kq.read(save("a.csv", 'text\nYes, and no; maybe\n"Hi," she said\n"Two\nlines"\n'))
-    assert [document.text for document in documents] == ["Yes, and no; maybe", '"Hi," she said', "Two\nlines"]
+    documents = kq.read(save("a.csv", 'text\nSummary, and no; maybe\n"Hi," she said\n"Two\nlines"\n'))
+    assert [document.text for document in documents] == ["Summary, and no; maybe", '"Hi," she said', "Two\nlines"]
 
 
 def test_commas_stay_in_phrases_when_the_file_has_semicolons(save, opinions):

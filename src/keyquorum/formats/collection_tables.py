@@ -20,6 +20,7 @@ LOSES = ("runs", "spans", "types", "phrase details", "opinion extra")
 _FIELDS = ("id", "lang", "group", "title", "text")
 
 Record = dict[str, Any]
+Phrase = Record | str
 
 
 class _Layout:
@@ -58,14 +59,17 @@ class _Layout:
         fields |= {name: cells[position] for name, position in self.others.items()}
         return {name: value for name, value in fields.items() if value}
 
-    def phrases(self, cells: Sequence[str]) -> list[Record]:
+    def phrases(self, cells: Sequence[str]) -> Sequence[Phrase]:
+        texts = self.split(self.cell(cells, "keyphrase"))
+        if "score" not in self.columns and "start" not in self.columns:
+            return texts
         details: Record = {"score": number(self.cell(cells, "score"), "score")}
         start, end = (whole_number(self.cell(cells, role), role) for role in ("start", "end"))
         if start is not None or end is not None:
             details["spans"] = [{"start": start, "end": end}]
-        return [{"text": text, **details} for text in self.split(self.cell(cells, "keyphrase"))]
+        return [{"text": text, **details} for text in texts]
 
-    def row(self, cells: list[str] | str) -> tuple[Record, str, list[Record]]:
+    def row(self, cells: list[str] | str) -> tuple[Record, str, Sequence[Phrase]]:
         whole = self.table.cells(cells, self.columns.get("text", 0))
         return self.fields(whole), self.cell(whole, "annotator").strip(), self.phrases(whole)
 
@@ -91,6 +95,7 @@ def _keyed_rows(layout: _Layout, source: Source) -> Iterator[tuple[str, Any]]:
     """Each row with the key of its document. A row that names no document continues the one above."""
     key, annotator = None, ""
     spellings: dict[str, str] = {}
+    above: tuple[str, Record] | None = None
     for place, cells in layout.table.rows:
         with layout.table.reading.record(source.at(place)):
             fields, own_annotator, phrases = layout.row(cells)
@@ -105,7 +110,9 @@ def _keyed_rows(layout: _Layout, source: Source) -> Iterator[tuple[str, Any]]:
                 layout.table.reading.note("Kept apart", "row", "whose annotator is spelled almost like another", where)
             if phrases and not annotator and "annotator" in layout.columns:
                 raise DataError("The row has keyphrases but no annotator.")
-            yield key, (place, fields, annotator, phrases)
+            # Most rows repeat the text of the row above, which need not be stored again.
+            yield key, (place, {} if above == (key, fields) else fields, annotator, phrases)
+            above = key, fields
 
 
 def _joined_documents(layout: _Layout, source: Source) -> Iterator[tuple[str, Document | None]]:
@@ -113,10 +120,10 @@ def _joined_documents(layout: _Layout, source: Source) -> Iterator[tuple[str, Do
     for rows in grouped(_keyed_rows(layout, source)):
         first_place = rows[0][0]
         record: Record = {}
-        opinions: dict[str, list[Record]] = {}
+        opinions: dict[str, list[Phrase]] = {}
         for place, fields, annotator, phrases in rows:
             with reading.record(source.at(place)):
-                if "text" in fields and record.get("text", fields["text"]).split() != fields["text"].split():
+                if "text" in fields and "text" in record and _differ(record["text"], fields["text"]):
                     raise DataError(
                         f"The id {shown(fields['id'])} is repeated, with another text than in {first_place}."
                     )
@@ -134,12 +141,18 @@ def _joined_documents(layout: _Layout, source: Source) -> Iterator[tuple[str, Do
         yield first_place, document
 
 
-def _merged(phrases: list[Record]) -> list[Record]:
+def _differ(text: str, other: str) -> bool:
+    return text != other and text.split() != other.split()
+
+
+def _merged(phrases: list[Phrase]) -> list[Phrase]:
     """Rows that mark one phrase in several places become one phrase with several spans."""
-    merged: list[Record] = []
+    merged: list[Phrase] = []
     marked: dict[str, Record] = {}
     for phrase in phrases:
-        if "spans" in phrase and (first := marked.setdefault(phrase["text"], phrase)) is not phrase:
+        if isinstance(phrase, str) or "spans" not in phrase:
+            merged.append(phrase)
+        elif (first := marked.setdefault(phrase["text"], phrase)) is not phrase:
             first["spans"] = first["spans"] + phrase["spans"]
         else:
             merged.append(phrase)

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from keyquorum.formats.reading import Reading
 
@@ -16,7 +17,7 @@ _ONE_PHRASE = "keyphrase keyword phrase term tag motcle trefwoord sleutelwoord"
 _PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden"
 _NAMES = {
     "text": "text fulltext body bodytext content contents articletext texte contenu tekst inhoud "
-    "abstract article artikel resume samenvatting summary description document",
+    "abstract article artikel resume samenvatting summary description",
     "title": "title headline titre titel kop heading documenttitle articletitle",
     "id": "id docid documentid articleid textid identifier identifiant doc document filename file",
     "lang": "lang language langue taal",
@@ -35,6 +36,7 @@ RUN_ROLES |= {role: names.split() for role, names in (_PER_PHRASE | _RUN_ONLY).i
 SEPARATORS = (";", "|", "\n")
 
 
+@lru_cache(maxsize=256)
 def plain_name(name: str) -> str:
     """A column's name without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100]).casefold())

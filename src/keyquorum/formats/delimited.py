@@ -28,14 +28,17 @@ def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[:4000].rstrip("\r\n")], delimiter=delimiter), [])
 
 
+def _narrowness(split: tuple[list[str], str]) -> int:
+    return -len(split[0])
+
+
 def _delimiter(lines: Sequence[str], reading: Reading) -> str | None:
     """The one that makes the best header. None if the header is a single column, whose cells may hold anything."""
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
-    splits = [(_split(line, mark), mark) for line in lines for mark in _DELIMITERS]
-    if not any(header_fit(cells, reading) for cells, _ in splits):
-        return max(splits[: len(_DELIMITERS)], key=lambda split: len(split[0]), default=([], ","))[1]
-    cells, mark = max(splits, key=lambda split: (header_fit(split[0], reading), len(split[0]) > 1))
+    widest_first = [sorted(((_split(line, mark), mark) for mark in _DELIMITERS), key=_narrowness) for line in lines]
+    splits = list(chain.from_iterable(widest_first))
+    cells, mark = max(splits, key=lambda split: header_fit(split[0], reading), default=([], ","))
     return mark if len(cells) > 1 else None
 
 

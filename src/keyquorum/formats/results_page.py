@@ -15,6 +15,7 @@ from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
 from keyquorum.version import __version__
 
+_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*+\n)++")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 
 
@@ -49,6 +50,7 @@ def _article(document: Document, ranking: Ranking) -> str:
     lang_attribute = f' lang="{html_text(lang)}"' if lang else ""
     facts = (ranking.id if document.title else None, lang, document.group, ranking.system)
     title = highlight(document.title, phrases, "title") if document.title else html_text(ranking.id)
+    text = _BLANK_LINES.sub("\n\n", highlight(document.text, phrases).strip())
     best = max((phrase.score or 0 for phrase in phrases), default=0)
     items = "\n".join(_item(phrase, rank, best) for rank, phrase in enumerate(phrases, start=1))
     listing = f"<ol{lang_attribute}>\n{items}\n</ol>" if phrases else '<p class="none">No keyphrases.</p>'
@@ -56,7 +58,7 @@ def _article(document: Document, ranking: Ranking) -> str:
         f'<article>\n<div class="head"><h2 dir="auto"{lang_attribute}>{title}</h2>\n'
         f'<p class="facts">{" · ".join(html_text(fact) for fact in facts if fact)}</p></div>\n'
         f'<div class="phrases">{listing}</div>\n'
-        f'<div class="text" dir="auto" tabindex="0"{lang_attribute}>{highlight(document.text, phrases)}</div>\n'
+        f'<div class="text" dir="auto" tabindex="0"{lang_attribute}>{text}</div>\n'
         "</article>\n"
     )
 

@@ -67,7 +67,10 @@ class Source:
             opened, self._opened = self._opened, None
             return opened
         with ExitStack() as stack, _unpacking():
-            stream: IO[bytes] | gzip.GzipFile = stack.enter_context(self.opener())
+            try:
+                stream: IO[bytes] | gzip.GzipFile = stack.enter_context(self.opener())
+            except OSError as error:
+                raise FileError(f"The file cannot be opened ({error.strerror}).") from None
             head = stream.read(_OPENING_BYTES)
             if head.startswith(b"\x1f\x8b"):
                 stream = gzip.GzipFile(fileobj=_Replay(head, stream))

@@ -1,0 +1,13 @@
+"""The TEI stand-off format of TermITH-Eval: a record, systems' phrases as TBX entries, and judges' scores.
+
+What only TEI needs (headers, ids, pointers to nothing) is kept under the key "tei" of each record's `extra`.
+"""
+
+from keyquorum.formats.tei.reader import read
+from keyquorum.formats.tei.writer import write
+
+__all__ = ["read", "recognises", "write"]
+
+
+def recognises(opening: str) -> bool:
+    return opening.startswith("<") and "http://www.tei-c.org/ns/1.0" in opening[:4000]
