@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from keyquorum.documents import Document
 from keyquorum.judged import JudgedRun, Judgement
 
+_TERMITH_PHRASES = 10
+
 
 def oddities_of(document: Document) -> Iterator[str]:
     """The kind of each irregularity, once for every time that it occurs."""
@@ -13,13 +15,12 @@ def oddities_of(document: Document) -> Iterator[str]:
     for opinion in document.opinions:
         yield from ["repeated reference"] * _repeats([phrase.text for phrase in opinion.keyphrases])
     wording = f"{document.title or ''}\n{document.text}".lower().replace("’", "'").replace("\xa0", " ")
-    longest = max((len(run.keyphrases) for run in document.runs), default=0)
     for run in document.runs:
         phrases = [phrase.text for phrase in run.keyphrases]
         if not run.ranked:
             yield "run whose ranks are lost"
-        if len(phrases) < longest:
-            yield "run shorter than the others of its document"
+        if len(phrases) < _TERMITH_PHRASES and run.extra.get("tei", {}).get("type", "").startswith("p3mi"):
+            yield "run of fewer than ten phrases"
         yield from ["repeated phrase in a run"] * _repeats(phrases)
         yield from ("phrase not spelt as in the text" for phrase in phrases if phrase.lower() not in wording)
         for judgement in run.judgements:

@@ -120,7 +120,7 @@ class _Record:
         self.references = _Terms()
 
     def report(self, kind: str, node: Node | None = None) -> None:
-        self.reading.irregular(kind, self.source.at(node.place if node else ""))
+        self.reading.note("Kept", "case", f"of a {kind}", self.source.at(node.place if node else ""))
 
     def leave_out(self, nodes: list[Node]) -> None:
         for node in nodes:

@@ -142,6 +142,11 @@ def parse(data: bytes | str, encoding: str | None = None) -> Node:
     parser.StartElementHandler, parser.CharacterDataHandler = start, characters
     parser.EndElementHandler = lambda _name: stack.pop()
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
+    _feed(parser, data)
+    return stack[0].children[0]
+
+
+def _feed(parser: expat.XMLParserType, data: bytes | str) -> None:
     try:
         parser.Parse(data, True)
     except expat.ExpatError as error:
@@ -153,7 +158,6 @@ def parse(data: bytes | str, encoding: str | None = None) -> Node:
         raise
     except (LookupError, ValueError) as error:
         raise FileError(f"The file's encoding cannot be read ({error}). Save it as UTF-8.", "line 1") from None
-    return stack[0].children[0]
 
 
 def parse_fragment(xml: str) -> Node:
