@@ -15,7 +15,7 @@ def command(
     collection: Collection,
     runs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[RUN]...", help="Runs to score against panels of each size.", show_default=False),
+        typer.Argument(metavar="RUN", help="Runs to score against panels of each size.", show_default=False),
     ] = None,
     *,
     reader: Reader,

@@ -19,6 +19,7 @@ from keyquorum.cli.results import (
     read_runs,
 )
 from keyquorum.errors import UsageError
+from keyquorum.evaluation.collection import without_collector
 from keyquorum.evaluation.matches import MATCHES
 from keyquorum.evaluation.metrics import MEASURES
 from keyquorum.evaluation.settings import PRESETS, Average, Denominator, Empty, Gains, Presence
@@ -30,11 +31,12 @@ def _scoring(metavar: str, help: str) -> Any:
 
 
 @with_reading_options
+@without_collector()
 def command(
     collection: Collection,
     runs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[RUN]...", help="Systems' output. Default: the runs stored in the collection."),
+        typer.Argument(metavar="RUN", help="Systems' output. Default: the runs stored in the collection."),
     ] = None,
     *,
     reader: Reader,

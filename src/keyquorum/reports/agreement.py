@@ -14,7 +14,7 @@ from keyquorum.evaluation.records import as_record
 from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import Histogram, Line, LineFigure
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal
-from keyquorum.reports.result import Result
+from keyquorum.reports.result import Result, with_groups
 
 _ANNOTATORS_IN_VIEW = 20
 _PROFILE_COLUMNS = ["Opinions", "Phrases each", "Words each", "F1 with the rest", "Confirmed (%)"]
@@ -58,13 +58,7 @@ class Agreement(Result, AgreementSummary):
         return DocumentAgreements(self.signature, self._documents)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "signature": self.signature,
-            **AgreementSummary.to_dict(self),
-            "by": self.by,
-            "groups": [{"group": name, **summary.to_dict()} for name, summary in self.groups.items()],
-            "warnings": list(self.warnings),
-        }
+        return with_groups(AgreementSummary.to_dict(self), self.signature, self.by, self.groups, self.warnings)
 
     def _report(self) -> Report:
         parts = [("All documents", self), *self.groups.items()]

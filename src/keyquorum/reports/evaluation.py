@@ -16,7 +16,7 @@ from keyquorum.evaluation.wording import counted, examples
 from keyquorum.reports.documents import DocumentScores, DocumentView
 from keyquorum.reports.figures import Line, LineFigure
 from keyquorum.reports.model import Report, Section
-from keyquorum.reports.result import Result
+from keyquorum.reports.result import Result, with_groups
 from keyquorum.reports.scoreboards import SCENARIO_TITLES, Layout
 
 _LONGEST_CURVE = 15
@@ -66,14 +66,7 @@ class Evaluation(Result, Scoreboard):
         for system in overall["systems"]:
             alignment = self._workings.alignments[system["name"]]
             system |= {"missing_documents": alignment.missing, "unknown_documents": alignment.unknown}
-        return {
-            "signature": self.signature,
-            **overall,
-            "resamples": self.resamples,
-            "by": self.by,
-            "groups": [{"group": name, **board.to_dict()} for name, board in self.groups.items()],
-            "warnings": list(self.warnings),
-        }
+        return with_groups(overall | {"resamples": self.resamples}, self.signature, self.by, self.groups, self.warnings)
 
     def per_document(self) -> DocumentScores:
         """Each system's scores on each document."""

@@ -2,8 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from keyquorum.errors import UsageError
 from keyquorum.evaluation.settings import check_choice
@@ -22,6 +23,18 @@ _EXTENSIONS = {
     ".html": "html",
     ".htm": "html",
 }
+
+
+class Summary(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def with_groups(
+    overall: dict[str, Any], signature: str, by: str | None, groups: Mapping[str, Summary], warnings: Sequence[str]
+) -> dict[str, Any]:
+    """The JSON of a result that can be split by sub-collection."""
+    parts = [{"group": name, **summary.to_dict()} for name, summary in groups.items()]
+    return {"signature": signature, **overall, "by": by, "groups": parts, "warnings": list(warnings)}
 
 
 class Result(ABC):

@@ -8,7 +8,7 @@ from keyquorum.evaluation.statistics.summary import StatsSummary
 from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars, Histogram, Line, LineFigure
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal
-from keyquorum.reports.result import Result
+from keyquorum.reports.result import Result, with_groups
 
 _Rows = Mapping[str, Callable[[StatsSummary], Number]]
 
@@ -56,13 +56,7 @@ class Stats(Result, StatsSummary):
     warnings: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "signature": self.signature,
-            **StatsSummary.to_dict(self),
-            "by": self.by,
-            "groups": [{"group": name, **summary.to_dict()} for name, summary in self.groups.items()],
-            "warnings": list(self.warnings),
-        }
+        return with_groups(StatsSummary.to_dict(self), self.signature, self.by, self.groups, self.warnings)
 
     def _report(self) -> Report:
         parts = [("All", self), *self.groups.items()]

@@ -87,7 +87,7 @@ class Histogram:
         canvas.y_axis(axis, left, _RIGHT, self.y_label)
         step = (_RIGHT - left) / max(len(self.bins), 1)
         width = min(0.85 * step, 60)
-        every = math.ceil((8 + LETTER_WIDTH * max(map(len, self.bins), default=0)) / step)
+        every = math.ceil((16 + LETTER_WIDTH * max(map(len, self.bins), default=0)) / step)
         for at, (name, value) in enumerate(zip(self.bins, self.values, strict=True)):
             middle = left + step * (at + 0.5)
             hint = f"{name}: {axis.label(round(value, 3))}"

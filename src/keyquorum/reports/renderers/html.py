@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from keyquorum.reports.figures.canvas import escape
-from keyquorum.reports.model import Block, Cell, Report, Section, Table
+from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table
 
 _SECTIONS_WORTH_A_MENU = 3
 
@@ -14,7 +14,8 @@ def render(report: Report) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
         f"<title>{escape(report.title)}</title>\n"
-        "<style>:root { color-scheme: light dark } body { margin: 0 auto; max-width: 62rem; padding: 1rem }</style>\n"
+        "<style>:root { color-scheme: light dark; background: Canvas }\n"
+        "body { margin: 0 auto; max-width: 62rem; padding: 1rem }</style>\n"
         f"</head>\n<body>\n<main>\n{fragment(report)}\n</main>\n</body>\n</html>\n"
     )
 
@@ -70,10 +71,10 @@ def _table(table: Table) -> str:
     head = "".join(
         f'<th scope="col"{kind}>{escape(name)}</th>' for name, kind in zip(table.columns, classes, strict=True)
     )
-    rows = "\n".join(
-        "<tr>" + "".join(_cell(cell, classes[at], is_label=at < table.labels) for at, cell in enumerate(row)) + "</tr>"
-        for row in table.rows
-    )
+    columns = [
+        _column([row[at] for row in table.rows], kind, is_label=at < table.labels) for at, kind in enumerate(classes)
+    ]
+    rows = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
     title = escape(table.title)
     grid = (
         f'<div class="scroll" tabindex="0"><table aria-label="{title}">\n<thead><tr>{head}</tr></thead>\n'
@@ -84,10 +85,21 @@ def _table(table: Table) -> str:
     return f"<figure><figcaption>{title}</figcaption>{grid}</figure>"
 
 
-def _cell(cell: Cell, kind: str, *, is_label: bool) -> str:
+def _column(cells: list[Cell], kind: str, *, is_label: bool) -> list[str]:
+    widest = max((len(cell.detail) for cell in cells if isinstance(cell, Number)), default=0)
+    contents = [_content(cell, widest) for cell in cells]
+    return [
+        f'<th scope="row"{kind}>{content}</th>' if is_label else f"<td{kind}>{content}</td>" for content in contents
+    ]
+
+
+def _content(cell: Cell, detail_width: int) -> str:
     if isinstance(cell, str):
-        content = escape(cell)
-    else:
-        content = f"<strong>{escape(cell.main)}</strong>" if cell.best else escape(cell.main)
-        content += cell.detail and f" <small>{escape(cell.detail)}</small>"
-    return f'<th scope="row"{kind}>{content}</th>' if is_label else f"<td{kind}>{content}</td>"
+        return escape(cell)
+    main = f"<strong>{escape(cell.main)}</strong>" if cell.best else escape(cell.main)
+    # Details of one width keep the numbers before them in line.
+    return (
+        f'{main} <small style="min-width:{0.85 * detail_width:.1f}ch">{escape(cell.detail)}</small>'
+        if detail_width
+        else main
+    )

@@ -63,5 +63,6 @@ def _row(cells: Iterable[Cell]) -> str:
 def _cell(cell: Cell) -> str:
     if isinstance(cell, str):
         return _escape(cell)
-    main, detail = (_escape(text).replace("-", "$-$") for text in (cell.main, cell.detail))
+    main, detail = _escape(cell.main), cell.detail.replace("±", r"$\pm$")
+    main, detail = main.replace("-", "$-$"), detail.replace("-", "$-$")
     return (rf"\textbf{{{main}}}" if cell.best else main) + (detail and rf" {{\scriptsize {detail}}}")

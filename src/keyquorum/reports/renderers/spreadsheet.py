@@ -25,7 +25,8 @@ def render(report: Report) -> str:
 
 
 def _text(text: str) -> str:
-    return safe_cell(printable(text))
+    # Values are fractions here, whatever the other formats show.
+    return safe_cell(printable(text).replace(" (%)", ""))
 
 
 def _values(cell: Cell) -> list[str]:

@@ -47,7 +47,9 @@ def _table(table: Table, width: int) -> str:
         "\n".join(_GAP.join(line).rstrip() for line in zip(*part, strict=True))
         for part in _parts_that_fit(columns[: table.labels], columns[table.labels :], width)
     ]
-    return "\n".join(filter(None, [printable(table.title), "\n\n".join(grids), _prose(table.note, width)]))
+    starred = any(isinstance(cell, Number) and cell.best for row in table.rows for cell in row)
+    note = f"* is the best. {table.note}" if starred else table.note
+    return "\n".join(filter(None, [printable(table.title), "\n\n".join(grids), _prose(note, width)]))
 
 
 def _parts_that_fit(labels: list[list[str]], values: list[list[str]], width: int) -> Iterator[list[list[str]]]:
