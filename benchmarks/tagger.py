@@ -27,6 +27,5 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     print("| Language | UPOS accuracy | Target |\n|---|--:|--:|")
     for lang in LANGUAGES:
-        print(
-            f"| {lang} | {accuracy(Path(sys.argv[1], 'ud', lang, 'test.conllu.gz'), lang):.1f} | {TARGETS.get(lang, '')} |"
-        )
+        measured = accuracy(Path(sys.argv[1], "ud", lang, "test.conllu.gz"), lang)
+        print(f"| {lang} | {measured:.1f} | {TARGETS.get(lang, '')} |")

@@ -66,4 +66,5 @@ def rank_within(offsets: Ints, scores: Floats) -> Ints:
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds.clip(-50, 50)))
+    chance: Floats = 1 / (1 + np.exp(-log_odds.clip(-50, 50)))
+    return chance

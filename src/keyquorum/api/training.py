@@ -65,9 +65,10 @@ def train_by_recipe(
 ) -> Extractor:
     lang = stated_language(lang)
     documents = recipe.labelled(list(as_documents(collection)))
-    corpus = Corpus.of(documents, list(in_one_language(with_languages(documents, lang), "A model"))[0][1])
+    (code,) = {code for _, code in in_one_language(with_languages(documents, lang), "A model")}
+    corpus = Corpus.of(documents, code)
     pattern = recipe.pattern or LEARNERS[recipe.learner].pattern
-    examples = corpus.examples(pattern) if pattern else best_examples(corpus)
+    examples = corpus.examples(pattern) if pattern else best_examples(corpus, nested=recipe.starts_from_default)
     tuned = tune(examples, recipe, progress)
     extractor = Extractor(model=tuned.model, background=recipe.background, lang=lang)
     extractor.report = _report(examples, recipe, tuned)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,12 +52,14 @@ class Background:
     def fingerprint(self) -> str:
         """Identifies the content, so that a model can tell whether this is the background it was trained with."""
         digest = blake2b(f"{self.lang} {self.document_count}".encode(), digest_size=8)
-        for array in (self._hashes, self._counts, *([self._topics.probabilities] if self._topics else [])):
-            digest.update(array.data)
+        digest.update(self._hashes.data)
+        digest.update(self._counts.data)
+        if self._topics:
+            digest.update(self._topics.probabilities.data)
         return digest.hexdigest()
 
     def save(self, path: PathLike) -> None:
-        arrays = {"hashes": self._hashes, "counts": self._counts}
+        arrays: dict[str, NDArray[Any]] = {"hashes": self._hashes, "counts": self._counts}
         if model := self._topics:
             arrays |= {
                 "topics/hashes": model.hashes,

@@ -50,7 +50,7 @@ class DocumentTopics:
     def mixture(self) -> Floats:
         """P(topic | document), a row for each document, by expectation maximisation with the topics held fixed."""
         counts = self._words.count[self._word]
-        tokens = np.ones(self._cell_count)
+        tokens: Floats = np.ones(self._cell_count)
         for _ in range(_FOLD_IN_STEPS):
             joint = self._word_given_topic * tokens[self._cell]
             share = joint / sum_by(self._word, joint, len(self._words))[self._word]

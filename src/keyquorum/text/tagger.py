@@ -12,7 +12,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from keyquorum.archive import SHIPPED, Archive, open_archive, pack_words, save_archive, unpack_words
+from keyquorum.archive import SHIPPED, Archive, Arrays, open_archive, pack_words, save_archive, unpack_words
 from keyquorum.arrays import Floats, Ints
 from keyquorum.files import PathLike
 from keyquorum.text.tags import TAGS
@@ -126,7 +126,7 @@ class Tagger:
         return best
 
     def save(self, path: PathLike, credit: str) -> None:
-        arrays = {
+        arrays: Arrays = {
             "embeddings": self.embeddings,
             "projection": self.projection.astype(np.int8),
             "hidden_bias": self.hidden_bias,

@@ -8,13 +8,18 @@ _NEGLIGIBLE_LOSS = 0.01
 _WORTHWHILE_GAIN = 0.05
 
 
-def best_examples(corpus: Corpus) -> Examples:
-    """The wide pattern, unless a narrower one covers as many references or n-grams cover clearly more."""
+def best_examples(corpus: Corpus, *, nested: bool) -> Examples:
+    """The wide pattern, unless a narrower one covers as many references or n-grams cover clearly more.
+
+    Without features that tell a whole phrase from its parts, `nested` candidates cost more than they cover.
+    """
+    narrower = [corpus.examples(pattern) for pattern in ("noun-phrases", "sterckx")]
+    if not nested:
+        return max(narrower, key=lambda found: found.covered)
     total = int(corpus.reference_counts.sum())
     wide, ngrams = corpus.examples("wide"), corpus.examples("ngrams")
     if ngrams.covered > wide.covered + _WORTHWHILE_GAIN * total:
         return ngrams
-    narrower = map(corpus.examples, ("noun-phrases", "sterckx"))
     return next((found for found in narrower if found.covered >= wide.covered - _NEGLIGIBLE_LOSS * total), wide)
 
 

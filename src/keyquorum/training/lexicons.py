@@ -71,10 +71,10 @@ class Choices:
         )
 
     def lexicon(self, without_folds: Collection[int] = (), min_documents: int = 2) -> Lexicon:
-        documents = max(np.count_nonzero(~np.isin(self.document_folds, list(without_folds))), 1)
+        documents = max(int(np.count_nonzero(~np.isin(self.document_folds, list(without_folds)))), 1)
         return Lexicon(
-            self.phrases.tally(without_folds, int(documents), _PHRASE_SMOOTHING, min_documents),
-            self.words.tally(without_folds, int(documents), _WORD_SMOOTHING, min_documents),
+            self.phrases.tally(without_folds, documents, _PHRASE_SMOOTHING, min_documents),
+            self.words.tally(without_folds, documents, _WORD_SMOOTHING, min_documents),
         )
 
 

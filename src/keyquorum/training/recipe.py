@@ -61,7 +61,7 @@ class Recipe:
             return self.features
         if not topical:
             warnings.warn(
-                f"The paper's ninth feature, topical word importance, needs a background with topics and is left out. {MAKE_TOPICS}",
+                f"The paper's ninth feature is left out: it needs a background with topics. {MAKE_TOPICS}",
                 KeyquorumWarning,
                 stacklevel=2,
             )
@@ -86,7 +86,7 @@ class Recipe:
         if len(kept) < len(documents):
             whose = f" by {self.annotator!r}" if self.annotator else ""
             warnings.warn(
-                f"Left out {len(documents) - len(kept):,} of {len(documents):,} documents that have no keyphrases{whose}.",
+                f"Left out {len(documents) - len(kept):,} of {len(documents):,} documents: no keyphrases{whose}.",
                 KeyquorumWarning,
                 stacklevel=2,
             )

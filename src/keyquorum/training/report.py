@@ -41,7 +41,7 @@ class TrainingReport:
         ]
         return "\n".join([
             f"Trained {self.learner} on {self.documents:,} documents ({self.lang}): {self.setting}.",
-            f"Candidates: {self.candidates}. With --top auto it returns phrases that score {self.threshold:.2f} or more.",
+            f"Candidates: {self.candidates}. Threshold for --top auto: {self.threshold:.2f}.",
             "",
             f"{f'{self.folds}-fold CV':<12}{''.join(f'{metric.upper():>8}' for metric in METRICS)}",
             *rows,

@@ -114,7 +114,7 @@ class Trainer:
             if unseen not in self._own_features:
                 self._own_features[unseen] = self.examples.table(OWN_LEXICAL, own_lexicon=self._choices.lexicon(unseen))
             rows = np.flatnonzero(row_fold == fold)
-            self._table[np.ix_(self._own_rows, rows)] = self._own_features[unseen][:, rows]
+            self._table[np.array(self._own_rows)[:, None], rows] = self._own_features[unseen][:, rows]
         return self._table
 
     @cached_property
@@ -123,7 +123,7 @@ class Trainer:
         examples, chosen = self.examples, self.examples.votes > 0
         counts = np.concatenate([batch.count for batch in examples.batches])
         kept_share = (_CANDIDATES_IN_FULL / np.diff(examples.offsets)[examples.document] * counts**2).clip(max=1)
-        weights = (np.random.default_rng(self.recipe.seed).random(len(examples)) < kept_share) / kept_share
+        weights: Floats = (np.random.default_rng(self.recipe.seed).random(len(examples)) < kept_share) / kept_share
         weights[chosen] = examples.votes[chosen] / examples.votes[chosen].mean() if self.recipe.labels == "votes" else 1
         return weights
 

@@ -121,7 +121,7 @@ class Facts:
         if not self.analysis.language.head_first:
             return self.candidates.end - 1
         first = self.candidates.first
-        return first + ((self.analysis.tag[first] == TAG_ID["ADJ"]) & (self.size > 1))
+        return np.where((self.analysis.tag[first] == TAG_ID["ADJ"]) & (self.size > 1), first + 1, first)
 
     @cached_property
     def tag_before(self) -> Values:
@@ -155,7 +155,7 @@ class Facts:
         return self.occurrence_sum(self.token_earliness[self.occurrences.first])
 
     def commonest_neighbour(self, neighbour_hashes: Values) -> Floats:
-        """How often the phrase has one and the same word beside it, given that word's hash (or 0) at each occurrence."""
+        """How often one and the same word is beside the phrase, given the neighbour's hash (or 0) by occurrence."""
         beside = np.flatnonzero(neighbour_hashes)
         candidate = self.occurrences.candidate[beside]
         _, pair, counts = np.unique(

@@ -44,7 +44,7 @@ def _cuts(counts: Floats, first: int) -> list[int]:
     whole_cost, left_cost, right_cost = (
         np.count_nonzero(part) * _entropy(part) for part in (whole, left[:, best], right[:, best])
     )
-    description = np.log2(max(3 ** np.count_nonzero(whole) - 2, 1)) - (whole_cost - left_cost - right_cost)
+    description = np.log2(max(3 ** int(np.count_nonzero(whole)) - 2, 1)) - (whole_cost - left_cost - right_cost)
     if gains[best] <= (np.log2(max(total - 1, 2)) + description) / total:
         return []
     cut = best + 1

@@ -42,7 +42,7 @@ class Fit:
     start_share: float = 0.0
 
     def log_odds(self, table: Table, start_trees: Floats) -> Floats:
-        linear = self.bias + self.weights.astype(np.float32) @ table
+        linear: Floats = self.bias + self.weights.astype(np.float32) @ table
         return linear + self.start_share * start_trees + self.forest.predict(table)
 
 
