@@ -17,6 +17,7 @@ from keyquorum.formats.reading import Reading, ReadOptions
 from keyquorum.formats.records import document_from_record, ranking_from_record, shown
 from keyquorum.formats.registry import format_named, stem_of
 from keyquorum.formats.source import TOO_LONG
+from keyquorum.formats.stored_runs import with_runs
 from keyquorum.formats.writing import write_documents, write_rankings
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking, Run
@@ -63,16 +64,16 @@ def write_run(run: RunLike, path: PathLike, *, format: str | None = None) -> Non
     write_rankings(_as_rankings(run) if is_streamed else as_run(run, None), path, format)
 
 
-def convert(source: Paths, path: PathLike, to: str | None, options: ReadOptions) -> int:
-    """Rewrite a collection or a run, whichever the input is, and return the number of documents."""
+def convert(source: Paths, path: PathLike, to: str | None, options: ReadOptions, runs: Sequence[Run] = ()) -> int:
+    """Rewrite a collection, with `runs` stored in it, or else a run, and return the number of documents."""
     reading = _reading(options)
     with ExitStack() as stack:
         entries = list_files(_paths(source), reading, stack)
         keep_pipes(entries, stack)
-        if holds_run(entries, _reading(options)):
+        if not runs and holds_run(entries, _reading(options)):
             count = write_rankings(read_rankings(entries, reading), path, to)
         else:
-            count = write_documents(read_documents(entries, reading), path, to)
+            count = write_documents(with_runs(read_documents(entries, reading), runs), path, to)
     reading.report()
     return count
 

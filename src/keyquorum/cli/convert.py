@@ -25,13 +25,17 @@ def command(
             "--format",
             "-f",
             metavar="FORMAT",
-            help="jsonl, json, csv, tsv, xlsx, key, brat, doccano or label-studio. "
-            "Default: from the output's extension; with none, a folder of .txt and .key files.",
+            help="jsonl, json, csv, tsv, xlsx, tei, key, brat, doccano or label-studio. "
+            "Default: from the output's extension; with none, a folder: TEI if the documents came from TEI or "
+            "carry runs, else .txt and .key files.",
         ),
+    ] = None,
+    run: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Store this run in the documents. Repeat for more.")
     ] = None,
 ) -> None:
     """Convert a collection or a run to another format."""
-    refuse_overwriting(output, inputs)
-    count = convert(inputs, output, format, reader.options)
+    refuse_overwriting(output, [*inputs, *(run or ())])
+    count = convert(inputs, output, format, reader.options, [reader.read_run(path) for path in run or ()])
     if not is_standard_output(output):
         say(f"Wrote {counted(count, 'document')} to {output}.")

@@ -18,6 +18,7 @@ from keyquorum.formats.registry import FORMATS, Format, extension_of, format_nam
 from keyquorum.formats.source import FileError, Source
 
 _NOT_DATA = ("~$", "__MACOSX")
+_NOTICE = re.compile(r"readme|lisez-?moi|licen[cs]e|copying|notice\.|changelog", re.IGNORECASE)
 _BRAT_SETTINGS = ("annotation.conf", "kb_shortcuts.conf", "tools.conf", "visual.conf")
 
 
@@ -128,7 +129,20 @@ def _supported(sources: Iterator[Source], root: Path, reading: Reading) -> list[
     if not entries and not reading.skip_errors:
         reading.report()
         raise DataError(f"{root} has no file to read. Keyquorum looks for {_extensions()}; see also --input-format.")
-    return entries
+    return _without_notices(entries, reading)
+
+
+def _without_notices(entries: list[Entry], reading: Reading) -> list[Entry]:
+    """A corpus in TEI comes with its README and licence, which are not among its documents."""
+    if not any(entry.format.name == "tei" for entry in entries):
+        return entries
+    documents = []
+    for entry in entries:
+        if entry.format.holds == "document" and entry.location and _NOTICE.match(entry.location.name):
+            reading.leave_out("file", "that describes the corpus", entry.source.name)
+        else:
+            documents.append(entry)
+    return documents
 
 
 def _extensions() -> str:

@@ -55,6 +55,7 @@ class Reading:
     keep_empty_opinions: bool = False
     skip_errors: bool = False
     _tallies: dict[tuple[str, str, str], _Tally] = field(default_factory=dict, init=False, repr=False)
+    _irregularities: dict[str, _Tally] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.encoding is not None:
@@ -94,6 +95,10 @@ class Reading:
         if tally.count <= _EXAMPLES:
             tally.examples.append(where)
 
+    def irregular(self, kind: str, where: str) -> None:
+        """Count something odd that was read all the same."""
+        self._irregularities.setdefault(kind, _Tally(examples=[where])).count += 1
+
     def report(self) -> None:
         """Warn once for each kind of thing that was left out, with the first few places."""
         tallies, self._tallies = self._tallies, {}
@@ -101,6 +106,11 @@ class Reading:
             summary = f"{verb} {counted(tally.count, noun)} {reason}".rstrip()
             more = [f"and {tally.count - _EXAMPLES:,} more"] if tally.count > _EXAMPLES else []
             warnings.warn("\n  ".join([f"{summary}:", *tally.examples, *more]), KeyquorumWarning, stacklevel=2)
+        kinds, self._irregularities = self._irregularities, {}
+        if kinds:
+            lines = [f"{tally.count:>5,} × {kind} ({tally.examples[0]})" for kind, tally in sorted(kinds.items())]
+            heading = "Read the files with these irregularities, each shown with its first place:"
+            warnings.warn("\n".join([heading, *lines]), KeyquorumWarning, stacklevel=2)
 
 
 def counted(count: int, noun: str) -> str:

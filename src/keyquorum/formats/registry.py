@@ -43,13 +43,21 @@ FORMATS = (
     Format("csv", "delimited", (".csv",)),
     Format("tsv", "tsv", (".tsv", ".tab")),
     Format("xlsx", "xlsx", (".xlsx", ".xlsm")),
+    Format("tei", "tei", (".xml", ".tei", "")),
     Format("text", "plain_text", (".txt", ".text", ""), holds="document"),
     Format("markdown", "markdown", (".md", ".markdown"), holds="document"),
     Format("key", "key_files", (".key", ".keys"), holds="opinion"),
     Format("brat", "brat", (".ann",), holds="opinion"),
 )
 
-_ALIASES = {"txt": "text", "md": "markdown", "labelstudio": "label-studio", "ndjson": "jsonl", "folder": "key"}
+_ALIASES = {
+    "txt": "text",
+    "md": "markdown",
+    "labelstudio": "label-studio",
+    "ndjson": "jsonl",
+    "folder": "key",
+    "xml": "tei",
+}
 
 
 def format_named(name: str) -> Format:

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any, TypeVar
 
@@ -16,6 +17,8 @@ from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
 
 Item = TypeVar("Item", Document, Ranking)
+
+_LOOK_AHEAD = 100
 
 
 def _phrases(item: Document | Ranking) -> Sequence[Keyphrase]:
@@ -62,7 +65,15 @@ def output_format(path: PathLike | None, name: str | None, action: str) -> Forma
 
 
 def write_documents(documents: Iterable[Document], path: PathLike | None, format_name: str | None) -> int:
-    return _write(documents, path, output_format(path, format_name, "write"), "write", "LOSES")
+    format = output_format(path, format_name, "write")
+    if format_name is None and format.name == "key":
+        # Of the formats that are folders, only TEI holds runs and judgements.
+        rest = iter(documents)
+        first = list(islice(rest, _LOOK_AHEAD))
+        documents = chain(first, rest)
+        if any(document.runs or "tei" in document.extra for document in first):
+            format = format_named("tei")
+    return _write(documents, path, format, "write", "LOSES")
 
 
 def write_rankings(rankings: Iterable[Ranking], path: PathLike | None, format_name: str | None) -> int:

@@ -120,7 +120,8 @@ class _Record:
         self.references = _Terms()
 
     def report(self, kind: str, node: Node | None = None) -> None:
-        self.reading.note("Kept", "case", f"of a {kind}", self.source.at(node.place if node else ""))
+        name = PurePath(self.source.name).name
+        self.reading.irregular(kind, f"{name}, {node.place}" if node else name)
 
     def leave_out(self, nodes: list[Node]) -> None:
         for node in nodes:
