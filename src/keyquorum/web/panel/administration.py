@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 
 from keyquorum.errors import DataError, UsageError
 from keyquorum.web.panel import people
+from keyquorum.web.panel.assignment import seat_surplus
 from keyquorum.web.panel.forms import SettingsForm
 from keyquorum.web.panel.models import FINISHED, Job, Kind, Panel, Person, Role, Text
 from keyquorum.web.panel.transactions import writing
@@ -34,6 +35,7 @@ def change_settings(changes: Mapping[str, Any]) -> Panel:
         for name, value in form.cleaned_data.items():
             setattr(panel, name, value)
         panel.save()
+        seat_surplus(panel)
         return panel
 
 

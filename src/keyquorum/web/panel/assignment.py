@@ -35,7 +35,7 @@ def next_work(person: Person, kind: str) -> Assignment | NoWork:
     with writing() as panel:
         person.refresh_from_db(fields=["excluded", "revoked", "quota"])
         now = timezone.now()
-        release(Assignment.objects.filter(touched__lt=now - timedelta(minutes=panel.hold_minutes)))
+        release(panel, Assignment.objects.filter(touched__lt=now - timedelta(minutes=panel.hold_minutes)))
         unfinished = Assignment.objects.filter(person=person, kind=kind, state__in=(State.OPEN, State.LAPSED))
         for assignment in sorted(unfinished, key=lambda each: (each.state != State.OPEN, each.pk)):
             if assignment.state == State.OPEN or reclaim(panel, assignment):
@@ -84,25 +84,42 @@ def _bar_to_more(panel: Panel, person: Person, kind: str) -> NoWork | None:
     return NoWork.PAUSED if panel.paused else None
 
 
-def has_room(panel: Panel, job_id: int, kind: str) -> bool:
-    return Job.objects.filter(pk=job_id, withdrawn=False, taken__lt=panel.target(kind)).exists()
+def _has_room(panel: Panel, assignment: Assignment) -> bool:
+    return Job.objects.filter(pk=assignment.job_id, withdrawn=False, taken__lt=panel.target(assignment.kind)).exists()
 
 
 def reclaim(panel: Panel, assignment: Assignment) -> bool:
     """Give abandoned work back to the person who has returned to it, if its place is still free."""
-    if not has_room(panel, assignment.job_id, assignment.kind):
+    if not _has_room(panel, assignment):
         return False
-    if _bar_to_more(panel, assignment.person, assignment.kind):
+    if _bar_to_more(panel, assignment.person, assignment.kind) not in (None, NoWork.PAUSED):
         return False
     assignment.round = panel.round
     move(assignment, State.OPEN)
     return True
 
 
-def release(assignments: QuerySet[Assignment]) -> None:
+def release(panel: Panel, assignments: QuerySet[Assignment]) -> None:
     """Offer the places of those that are open to other people. Their drafts are kept."""
-    for assignment in assignments.filter(state=State.OPEN):
+    held = list(assignments.filter(state=State.OPEN))
+    for assignment in held:
         move(assignment, State.LAPSED)
+    if held:
+        seat_surplus(panel)
+
+
+def seat_surplus(panel: Panel) -> None:
+    """Places that have come free go first to work that is already finished."""
+    for assignment in Assignment.objects.filter(state=State.SURPLUS, person__excluded=False).order_by("touched"):
+        if _has_room(panel, assignment):
+            move(assignment, State.DONE)
+
+
+def lost_a_draft(assignment: Assignment) -> bool:
+    """Whether the person is starting this one because the document that they had begun went to someone else."""
+    others = Assignment.objects.filter(person=assignment.person_id, kind=assignment.kind).exclude(pk=assignment.pk)
+    previous = None if assignment.answers else others.order_by("-touched").values("state", "answers").first()
+    return previous is not None and previous["state"] == State.LAPSED and bool(previous["answers"])
 
 
 def move(assignment: Assignment, state: State) -> None:
@@ -118,7 +135,8 @@ def move(assignment: Assignment, state: State) -> None:
 
 def withdraw(text_id: int, withdrawn: bool) -> None:
     """Stop handing out a document, or start again."""
-    with writing():
+    with writing() as panel:
         Job.objects.filter(text_id=text_id).update(withdrawn=withdrawn)
         if withdrawn:
-            release(Assignment.objects.filter(job__text_id=text_id))
+            release(panel, Assignment.objects.filter(job__text_id=text_id))
+        seat_surplus(panel)

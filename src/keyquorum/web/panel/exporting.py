@@ -73,7 +73,7 @@ def _documents(choices: Choices, report: Exported) -> Iterator[Document]:
 
 def _with_work(document: Document, work: list[Assignment], choices: Choices, report: Exported) -> Document:
     if choices.panel_only:
-        document = _without_imported(document, judged=any(each.kind == Kind.JUDGE for each in work))
+        document = replace(document, opinions=(), runs=[replace(run, judgements=()) for run in document.runs])
     report.documents += 1
     report.imported_opinions += len(document.opinions)
     written = report.written.total()
@@ -91,12 +91,6 @@ def _with_work(document: Document, work: list[Assignment], choices: Choices, rep
         if each.flagged and not _is_excluded(each.person, choices)
     ]
     return with_notes(document, "flags", flags) if flags else document
-
-
-def _without_imported(document: Document, judged: bool) -> Document:
-    """Silence is scored against the references, so a judged document keeps them."""
-    runs = [replace(run, judgements=()) for run in document.runs]
-    return replace(document, runs=runs, opinions=document.opinions if judged else ())
 
 
 def _is_excluded(person: Person, choices: Choices) -> bool:

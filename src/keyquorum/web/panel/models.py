@@ -157,4 +157,8 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["person", "job"], name="once_each"),)
-        indexes = (models.Index(fields=["state", "touched"], name="stale_work"),)
+        # One index on all states would tempt SQLite to find a job's finished work by reading everyone's.
+        indexes = (
+            models.Index(fields=["touched"], condition=models.Q(state="open"), name="open_work"),
+            models.Index(fields=["touched"], condition=models.Q(state="surplus"), name="surplus_work"),
+        )

@@ -67,12 +67,17 @@ class Passage:
             return ""
         return self.source(number)[self.edges[number - 1][1] : self.edges[number][0]]
 
+    def quote(self, first: int, last: int) -> str:
+        start, _ = _OFFSETS.unpack_from(self.offsets, first * _OFFSETS.size)
+        _, end = _OFFSETS.unpack_from(self.offsets, last * _OFFSETS.size)
+        return self.source(first)[start:end]
+
     def is_phrase(self, first: int, last: int) -> bool:
         """Whether the tokens exist, lie in one field, and hold a letter or a digit."""
         return (
             0 <= first <= last < len(self)
             and self.field(first) == self.field(last)
-            and any(map(is_word, self.written[first : last + 1]))
+            and is_word(self.quote(first, last))
         )
 
     def occurrences(self, first: int, last: int) -> Iterator[range]:
@@ -84,9 +89,8 @@ class Passage:
                 yield range(start, end)
 
     def keyphrase(self, first: int, last: int) -> Keyphrase:
-        written = self.source(first)[self.edges[first][0] : self.edges[last][1]]
         spans = (
             Span(self.field(found[0]), self.edges[found[0]][0], self.edges[found[-1]][1])
             for found in self.occurrences(first, last)
         )
-        return Keyphrase(" ".join(written.split()), spans=tuple(spans))
+        return Keyphrase(" ".join(self.quote(first, last).split()), spans=tuple(spans))

@@ -9,7 +9,7 @@ from itertools import count, islice
 from django.contrib.auth.hashers import make_password
 
 from keyquorum.errors import UsageError
-from keyquorum.web.panel.assignment import has_room, move, release
+from keyquorum.web.panel.assignment import move, release, seat_surplus
 from keyquorum.web.panel.models import Assignment, Person, State
 from keyquorum.web.panel.progress import ALPHABET
 from keyquorum.web.panel.transactions import writing
@@ -105,21 +105,18 @@ def reset(person: Person, *, password: bool = True) -> Invitation:
 
 
 def set_revoked(person: Person, revoked: bool) -> None:
-    with writing():
+    with writing() as panel:
         Person.objects.filter(pk=person.pk).update(revoked=revoked)
         if revoked:
-            release(Assignment.objects.filter(person=person))
+            release(panel, Assignment.objects.filter(person=person))
 
 
 def set_excluded(person: Person, excluded: bool) -> None:
     """Leave a person out of exports and offer their documents to others, or undo that where there is still room."""
     with writing() as panel:
         Person.objects.filter(pk=person.pk).update(excluded=excluded)
-        work = Assignment.objects.filter(person=person)
         if excluded:
-            release(work)
-        for assignment in work.filter(state=State.DONE if excluded else State.SURPLUS):
-            if excluded:
+            release(panel, Assignment.objects.filter(person=person))
+            for assignment in Assignment.objects.filter(person=person, state=State.DONE):
                 move(assignment, State.SURPLUS)
-            elif has_room(panel, assignment.job_id, assignment.kind):
-                move(assignment, State.DONE)
+        seat_surplus(panel)

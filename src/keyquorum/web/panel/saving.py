@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from keyquorum.web.panel.assignment import move, reclaim
+from keyquorum.web.panel.assignment import move, reclaim, seat_surplus
 from keyquorum.web.panel.models import FINISHED, Assignment, Person, State
 from keyquorum.web.panel.tasks import TASKS
 from keyquorum.web.panel.tasks.base import Message, RefusedError, Remark
@@ -61,6 +61,7 @@ def save(person: Person, assignment_id: int, message: Save) -> Assignment:
             move(assignment, State.SURPLUS if full else State.DONE)
         elif message.action == "skip":
             move(assignment, State.SKIPPED)
+            seat_surplus(panel)
         return assignment
 
 

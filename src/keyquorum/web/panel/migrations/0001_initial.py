@@ -143,7 +143,10 @@ class Migration(migrations.Migration):
                 ("job", models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to="panel.job")),
             ],
             options={
-                "indexes": [models.Index(fields=["state", "touched"], name="stale_work")],
+                "indexes": [
+                    models.Index(condition=models.Q(("state", "open")), fields=["touched"], name="open_work"),
+                    models.Index(condition=models.Q(("state", "surplus")), fields=["touched"], name="surplus_work"),
+                ],
                 "constraints": [models.UniqueConstraint(fields=("person", "job"), name="once_each")],
             },
         ),

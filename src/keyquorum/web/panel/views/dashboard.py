@@ -11,6 +11,7 @@ from django.shortcuts import render
 from keyquorum.errors import KeyquorumWarning
 from keyquorum.web.panel import exporting
 from keyquorum.web.panel import overview as figures
+from keyquorum.web.panel.kappa import recent_kappa
 from keyquorum.web.panel.models import Assignment, Kind, Panel, Person, Role
 from keyquorum.web.panel.tasks import TASKS
 from keyquorum.web.panel.views.access import allow, not_found
@@ -24,11 +25,14 @@ def overview(request: HttpRequest, _organiser: Person) -> HttpResponse:
     roles = {load.person.role for load in loads}
     tasks = [task for task in possible if TASKS[task.kind].role in roles] or possible
     f1, compared = figures.pairwise_f1()
+    kappa, rated = recent_kappa(panel)
     context = {
         "progress": [(task, max(task.documents_by_count.values())) for task in tasks],
         "annotating": any(task.kind == Kind.ANNOTATE for task in tasks),
         "f1": f1,
         "compared": compared,
+        "kappa": kappa,
+        "rated": rated,
         "invited": len(loads),
         "started": sum(load.last_seen is not None for load in loads),
         "doubtful": [load for load in loads if (load.far or load.fast) and not load.person.excluded],

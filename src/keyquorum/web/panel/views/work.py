@@ -8,7 +8,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from keyquorum.web.panel import briefings, markup, saving
-from keyquorum.web.panel.assignment import NoWork, next_work
+from keyquorum.web.panel.assignment import NoWork, lost_a_draft, next_work
 from keyquorum.web.panel.models import Assignment, Kind, Panel, Person, State
 from keyquorum.web.panel.progress import code, progress
 from keyquorum.web.panel.tasks import TASKS, kinds_for
@@ -40,6 +40,7 @@ def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
         is_over = assignment in (NoWork.FINISHED, NoWork.ROUND_DONE)
         completion = code(panel, person, kind, panel.round, so_far.done) if is_over and so_far.done else None
         return render(request, "panel/no_work.html", {**context, "reason": assignment.value, "code": completion})
+    context["lost_a_draft"] = lost_a_draft(assignment)
     text = assignment.job.text
     render_passage = markup.for_marking if kind == Kind.ANNOTATE else markup.shaded
     state = {

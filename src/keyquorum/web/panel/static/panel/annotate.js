@@ -116,6 +116,9 @@ addEventListener("pointerup", (event) => {
   drag = null;
 });
 
+// A tap can make the list grow under the finger, and the click that follows would land on one of its buttons.
+passage.root.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+
 // A finger that moves up or down is scrolling.
 addEventListener("pointercancel", () => {
   drag = null;
@@ -145,7 +148,7 @@ function removeAtCursor() {
   if (name) remove(name);
 }
 
-passage.root.addEventListener("focus", () => drag || showCursor());
+passage.root.addEventListener("focus", () => passage.root.matches(":focus-visible") && !drag && showCursor());
 passage.root.addEventListener("blur", () => passage.light("cursor", null));
 
 passage.root.addEventListener("keydown", (event) => {

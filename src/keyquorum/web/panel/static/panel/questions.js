@@ -47,9 +47,11 @@ function showComment(question) {
   question.querySelector(".add-comment").setAttribute("aria-expanded", "true");
 }
 
+/** A step's only question stays current once answered, so that another key changes the answer. */
 function setCurrent(question) {
+  const questions = questionsOf(steps[step]);
   current?.classList.remove("current");
-  current = question;
+  current = question ?? (questions.length === 1 ? questions[0] : null);
   current?.classList.add("current");
 }
 
@@ -78,7 +80,7 @@ function showStep(number) {
 function turnTo(number) {
   notify("");
   showStep(number);
-  steps[step].scrollIntoView({ block: "start" });
+  if (steps[step].getBoundingClientRect().top < 0) steps[step].scrollIntoView({ block: "start" });
   (current ?? element("finish")).focus({ preventScroll: true });
 }
 
