@@ -22,6 +22,22 @@ def data():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def articles():
+    """The folder of example articles, one each in English, French and Dutch."""
+    return Path(__file__).parents[1] / "examples" / "articles"
+
+
+@pytest.fixture(scope="session")
+def example_texts(articles):
+    """By language, the paragraphs of its example article."""
+    names = {"en": "flood-barrier", "fr": "train-de-nuit", "nl": "warmtenet"}
+    return {
+        lang: (articles / f"{name}.md").read_text(encoding="utf-8").removeprefix("# ").strip().split("\n\n")
+        for lang, name in names.items()
+    }
+
+
 @dataclass
 class Outcome:
     code: int

@@ -16,21 +16,32 @@ from keyquorum.version import __version__
 if TYPE_CHECKING:
     from keyquorum.api.agreement import agreement
     from keyquorum.api.backgrounds import Background, background
+    from keyquorum.api.correlation import correlate
     from keyquorum.api.evaluation import evaluate
     from keyquorum.api.extraction import Extractor, extract
     from keyquorum.api.files import read, read_run, stream, write, write_run
+    from keyquorum.api.judgements import judgements
     from keyquorum.api.stats import stats
+    from keyquorum.api.study import study
+    from keyquorum.api.tags import tags
     from keyquorum.api.training import train
+    from keyquorum.integrations.scikit_learn import KeyphraseVectorizer as KeyphraseVectorizer
 
 # Imported on first use, so that a command pays only for what it runs.
-_API_MODULES = {
-    "agreement": ("agreement",),
-    "backgrounds": ("Background", "background"),
-    "training": ("train",),
-    "evaluation": ("evaluate",),
-    "extraction": ("Extractor", "extract"),
-    "files": ("read", "read_run", "stream", "write", "write_run"),
-    "stats": ("stats",),
+_LAZY_NAMES = {
+    "api.agreement": ("agreement",),
+    "api.backgrounds": ("Background", "background"),
+    "api.correlation": ("correlate",),
+    "api.evaluation": ("evaluate",),
+    "api.extraction": ("Extractor", "extract"),
+    "api.files": ("read", "read_run", "stream", "write", "write_run"),
+    "api.judgements": ("judgements",),
+    "api.stats": ("stats",),
+    "api.study": ("study",),
+    "api.tags": ("tags",),
+    "api.training": ("train",),
+    # Public too, but not in `__all__`: `import *` must work without scikit-learn.
+    "integrations.scikit_learn": ("KeyphraseVectorizer",),
 }
 
 __all__ = [
@@ -54,12 +65,16 @@ __all__ = [
     "__version__",
     "agreement",
     "background",
+    "correlate",
     "evaluate",
     "extract",
+    "judgements",
     "read",
     "read_run",
     "stats",
     "stream",
+    "study",
+    "tags",
     "train",
     "write",
     "write_run",
@@ -73,7 +88,7 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        for module, names in _API_MODULES.items():
+        for module, names in _LAZY_NAMES.items():
             if name in names:
-                return getattr(import_module(f"keyquorum.api.{module}"), name)
+                return getattr(import_module(f"keyquorum.{module}"), name)
         raise AttributeError(f"module 'keyquorum' has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """Extracting keyphrases."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -15,6 +16,7 @@ from keyquorum.extraction.methods import make_method
 from keyquorum.extraction.model import Model
 from keyquorum.extraction.pipeline import Pipeline, Top
 from keyquorum.extraction.scoring import Scorer
+from keyquorum.extraction.vocabulary import Vocabulary
 from keyquorum.files import PathLike
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.parallel import ordered_map
@@ -32,8 +34,9 @@ class Extractor:
     `lang` overrides each document's own language, which is otherwise detected. `top` is a number, or "auto" to let a
     model choose. `style` tilts the default model toward short "tags" or whole "terms". `candidates` is a named or tag
     pattern, and no phrase contains anything in `block`. `diversity`, from 0 to 1, demotes phrases that share words
-    with better ones. `explain` adds reasons to each phrase's `extra`. `window`, `damping` and `per_topic` are settings
-    of the graph methods.
+    with better ones. `vocabulary` is a file or a list of terms, which `vocabulary_mode` says to "restrict" the
+    phrases to or to "favour". `explain` adds reasons to each phrase's `extra`. `fallback` accepts languages that have
+    no tagger. `window`, `damping` and `per_topic` are settings of the graph methods.
     """
 
     report: "TrainingReport | None" = None
@@ -51,7 +54,10 @@ class Extractor:
         candidates: str | None = None,
         block: Iterable[str] = (),
         diversity: float | None = None,
+        vocabulary: PathLike | Iterable[str] | None = None,
+        vocabulary_mode: str = "restrict",
         explain: bool = False,
+        fallback: bool = False,
         window: int | None = None,
         damping: float | None = None,
         per_topic: bool = False,
@@ -62,7 +68,8 @@ class Extractor:
         if style is not None and (scorer is not None or style not in STYLES):
             raise UsageError(f"Only the default model has styles, and they are: {', '.join(STYLES)}.")
         self.name = method if model is None else "trained" if isinstance(model, Model) else Path(model).stem
-        self.lang = stated_language(lang)
+        self.lang = stated_language(lang, fallback=fallback)
+        self._fallback = fallback
         self._pipeline = Pipeline(
             scorer=scorer,
             top=top,
@@ -71,6 +78,7 @@ class Extractor:
             diversity=diversity,
             block=(block,) if isinstance(block, str) else tuple(block),
             background=as_background(background),
+            vocabulary=_vocabulary(vocabulary, vocabulary_mode),
             explain=explain,
         )
         if isinstance(scorer, Model):
@@ -115,7 +123,7 @@ class Extractor:
     ) -> Iterator[tuple[Document, str]]:
         scorer, background = self._pipeline.scorer, self._pipeline.background
         expected = scorer.lang if isinstance(scorer, Model) else background.lang if background else None
-        return with_languages(documents, self.lang, on_error, expected)
+        return with_languages(documents, self.lang, on_error, expected, fallback=self._fallback)
 
     def _rank(
         self,
@@ -146,6 +154,14 @@ def _scorer(method: str, model: PathLike | Model | None, settings: dict[str, flo
             f"The {min(settings).replace('_', '-')} setting belongs to the graph methods. Choose a method."
         )
     return model if model is None or isinstance(model, Model) else Model.load(model)
+
+
+def _vocabulary(source: PathLike | Iterable[str] | None, mode: str) -> Vocabulary | None:
+    if source is None:
+        return None
+    from keyquorum.formats.vocabularies import as_concepts, read_vocabulary
+
+    return Vocabulary(read_vocabulary(source) if isinstance(source, str | os.PathLike) else as_concepts(source), mode)
 
 
 def as_background(background: PathLike | Background | None) -> Background | None:

@@ -25,8 +25,10 @@ COMMANDS = (
     "study",
     "judgements",
     "correlate",
+    "tags",
     "convert",
     "panel",
+    "serve",
 )
 
 

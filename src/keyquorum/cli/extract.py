@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from keyquorum.api.extraction import Extractor
-from keyquorum.api.files import read
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.options import BackgroundFile, CandidatePattern, Lang, ModelFile, Workers, unusable_documents
 from keyquorum.cli.outputs import choose_format, open_output
@@ -70,6 +69,16 @@ def command(
         str | None,
         typer.Option(metavar="FILE", help="Words and phrases to block, one on each line.", rich_help_panel=_PHRASES),
     ] = None,
+    vocabulary: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A term list, a table with variants, or SKOS.", rich_help_panel=_PHRASES),
+    ] = None,
+    vocabulary_mode: Annotated[
+        str, typer.Option(metavar="MODE", help="restrict to the vocabulary, or favour it.", rich_help_panel=_PHRASES)
+    ] = "restrict",
+    fallback: Annotated[
+        bool, typer.Option("--fallback", help="Accept languages that have no tagger, with rougher phrases.")
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Say why each phrase ranks where it does.", rich_help_panel=_PHRASES)
     ] = False,
@@ -96,9 +105,12 @@ def command(
         background=background,
         style=style,
         candidates=candidates,
-        block=[*(block or ()), *_lines_of(block_file)],
+        block=[*(block or ()), *(_lines_of(block_file) if block_file else ())],
         diversity=diversity,
+        vocabulary=vocabulary,
+        vocabulary_mode=vocabulary_mode,
         explain=explain,
+        fallback=fallback,
         window=window,
         damping=damping,
         per_topic=per_topic,
@@ -106,7 +118,7 @@ def command(
     documents = reader.stream(inputs) if inputs else [Document(text or "", id="text")]
     with (
         unusable_documents(reader.options.get("skip_errors", False)) as on_error,
-        open_output(output, inputs=[*(inputs or ()), model, background, block_file]) as stream,
+        open_output(output, inputs=[*(inputs or ()), model, background, block_file, vocabulary]) as stream,
     ):
         results = extractor._rank(documents, workers=workers, on_error=on_error)
         # Results that scroll past on the terminal are their own sign of progress.
@@ -121,6 +133,7 @@ def _parse_top(top: str) -> Top:
     return int(top)
 
 
-def _lines_of(path: str | None) -> list[str]:
-    documents = read(path, format="text") if path else []
-    return [line for document in documents for line in document.text.splitlines()]
+def _lines_of(path: str) -> list[str]:
+    from keyquorum.formats.vocabularies import read_lines
+
+    return read_lines(path)

@@ -1,7 +1,8 @@
 """The four steps of extraction: analyse, propose, score, select."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from keyquorum.extraction.default import default_model
 from keyquorum.extraction.model import Model
 from keyquorum.extraction.scoring import Reason, Scorer
 from keyquorum.extraction.selection import select, to_keyphrases
+from keyquorum.extraction.vocabulary import Vocabulary
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.text.analysis import Analysis
 from keyquorum.text.batches import Batch, describe, map_batch
@@ -35,6 +37,7 @@ class Pipeline:
     diversity: float | None = None
     block: tuple[str, ...] = ()
     background: Background | None = None
+    vocabulary: Vocabulary | None = None
     explain: bool = False
 
     def __post_init__(self) -> None:
@@ -55,21 +58,29 @@ class Pipeline:
     def rank(self, analysis: Analysis) -> list[list[Keyphrase]]:
         check_language(self.background, analysis)
         scorer = self.scorer or default_model(analysis.language.code, self.style)
-        pattern, diversity, threshold = (
-            (scorer.pattern, scorer.diversity, scorer.threshold)
-            if isinstance(scorer, Model)
-            else ("noun-phrases", 0, 0)
-        )
-        candidates = propose(analysis, self.pattern or pattern, self.block)
-        scores = scorer.score(candidates, self.background)
+        pattern, diversity, threshold = "noun-phrases", 0.0, 0.0
+        if isinstance(scorer, Model):
+            pattern, diversity, threshold = scorer.pattern, scorer.diversity, scorer.threshold
+            # The shortlist is drawn without regard to the vocabulary.
+            scorer = replace(scorer, screening_trees=0) if self.vocabulary else scorer
+
+        matches = self.vocabulary.match(analysis) if self.vocabulary else None
+        candidates = propose(analysis, self.pattern or pattern, self.block, matches.spans if matches else None)
+        own_scores = scores = scorer.score(candidates, self.background)
+        if self.vocabulary and matches:
+            term_numbers = matches.term_numbers(candidates)
+            scores = self.vocabulary.rescore(scores, term_numbers >= 0)
+
         top, threshold = (_MOST_AUTO_PHRASES, threshold) if self.top == "auto" else (self.top, 0)
         chosen = select(candidates, scores, top, diversity if self.diversity is None else self.diversity, threshold)
-        rankings = to_keyphrases(candidates, chosen)
-        if not self.explain:
-            return rankings
         wanted = np.array([candidate for choices in chosen for candidate, _ in choices], dtype=np.int64)
-        details = zip(scorer.explain(candidates, self.background, wanted), scores[wanted].tolist(), strict=True)
-        return [[_explained(phrase, *next(details)) for phrase in phrases] for phrases in rankings]
+        phrases: Iterator[Keyphrase] = chain.from_iterable(to_keyphrases(candidates, chosen))
+        if matches:
+            phrases = map(matches.labelled, phrases, term_numbers[wanted].tolist())
+        if self.explain:
+            reasons = scorer.explain(candidates, self.background, wanted)
+            phrases = map(_explained, phrases, reasons, own_scores[wanted].tolist(), scores[wanted].tolist())
+        return [list(islice(phrases, len(choices))) for choices in chosen]
 
 
 def check_language(background: Background | None, analysis: Analysis) -> None:
@@ -80,10 +91,12 @@ def check_language(background: Background | None, analysis: Analysis) -> None:
         )
 
 
-def _explained(phrase: Keyphrase, reasons: Sequence[Reason], own_score: float) -> Keyphrase:
+def _explained(phrase: Keyphrase, reasons: Sequence[Reason], own_score: float, with_vocabulary: float) -> Keyphrase:
     shown = sorted((reason for reason in reasons if reason.effect), key=lambda reason: -abs(reason.effect))
-    shown = shown[:_REASONS_SHOWN]
-    if (lost := (phrase.score or 0) - own_score) < -1e-6:
-        shown.append(Reason("overlap with a better phrase", lost))
+    cuts = [
+        Reason("not in the vocabulary", with_vocabulary - own_score),
+        Reason("overlap with a better phrase", (phrase.score or 0) - with_vocabulary),
+    ]
+    shown = shown[:_REASONS_SHOWN] + [cut for cut in cuts if cut.effect < -1e-6]
     explanation = [{"reason": reason, "effect": round(float(effect), 4)} for reason, effect in shown]
     return replace(phrase, extra={"explanation": explanation})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,9 +76,15 @@ class Analysis:
         return self.is_word & ~self.is_stop
 
     @cached_property
+    def has_name_capital(self) -> Bools:
+        """Capitalised, other than as German capitalises every noun."""
+        capitalised = self.types.is_capitalised[self.word]
+        return capitalised & (self.tag != TAG_ID["NOUN"]) if self.language.capitalises_nouns else capitalised
+
+    @cached_property
     def is_entity(self) -> Bools:
         """A proper noun, or a content word capitalised in mid-sentence."""
-        capitalised = self.types.is_capitalised[self.word] & ~self.opens_sentence & self.is_content
+        capitalised = self.has_name_capital & ~self.opens_sentence & self.is_content
         is_entity: Bools = (self.tag == TAG_ID["PROPN"]) | capitalised
         return is_entity
 
@@ -102,31 +109,44 @@ class Analysis:
         return self.types.key(self.word[first:end].tolist())
 
 
-def analyse(documents: Sequence[Document], language: Language) -> Analysis:
-    """Tokenise and tag at least one document."""
+class Parsed(NamedTuple):
+    """Another tool's tokens for each document's text, and for all tokens together its tags and sentences, if any."""
+
+    tokens: Sequence[Tokens]
+    tag: NDArray[np.uint8] | None
+    opens_sentence: Bools | None
+
+
+def analyse(documents: Sequence[Document], language: Language, parsed: Parsed | None = None) -> Analysis:
+    """Tokenise and tag at least one document, as far as that is not `parsed` already."""
     texts = [text for document in documents for text in (document.title or "", document.text)]
-    fields = [tokenise(text, language) for text in texts]
-    types, word = number_words(fields, language)
+    if parsed:
+        fields = [field for tokens in parsed.tokens for field in (tokenise("", language), tokens)]
+    else:
+        fields = [tokenise(text, language) for text in texts]
+    types, word = _number_words(fields, language)
     field_offsets = offsets_of(np.array([len(field.written) for field in fields]))
     start = np.concatenate([field.starts for field in fields])
     end = np.concatenate([field.ends for field in fields])
 
-    opens_sentence = _sentence_openings(types, word, start, end)
+    opens_sentence = parsed.opens_sentence if parsed else None
+    if opens_sentence is None:
+        opens_sentence = _sentence_openings(types, word, start, end)
     paragraphs = np.concatenate([
         first + np.searchsorted(field.starts, [0, *(blank.start() for blank in _BLANK_LINE.finditer(text))])
         for text, field, first in zip(texts, fields, field_offsets, strict=False)
     ])  # fmt: skip
     opens_sentence[paragraphs[paragraphs < len(word)]] = True
 
-    tag = shipped_tagger(language.code).tag(types.forms, word, np.cumsum(opens_sentence) - 1)
-    tag, is_stop = settle_tags(types, word, tag, opens_sentence)
+    tag = parsed.tag if parsed and parsed.tag is not None else _tag(types, word, opens_sentence)
+    tag, is_stop = _settle_tags(types, word, tag, opens_sentence)
     in_title = np.repeat(np.arange(len(fields)) % 2 == 0, np.diff(field_offsets))
     return Analysis(
         documents, language, types, field_offsets[::2], word, start, end, in_title, opens_sentence, tag, is_stop
     )
 
 
-def number_words(fields: Sequence[Tokens], language: Language) -> tuple[WordTypes, Ints]:
+def _number_words(fields: Sequence[Tokens], language: Language) -> tuple[WordTypes, Ints]:
     """The distinct words, and each token's index among them."""
     first_seen: dict[str, int] = {}
     counter = count()
@@ -151,7 +171,16 @@ def _sentence_openings(types: WordTypes, word: Ints, start: Ints, end: Ints) -> 
     return opens
 
 
-def settle_tags(
+def _tag(types: WordTypes, word: Ints, opens_sentence: Bools) -> NDArray[np.uint8]:
+    if types.language.has_tagger:
+        return shipped_tagger(types.language.code).tag(types.forms, word, np.cumsum(opens_sentence) - 1)
+    tag = np.where(types.is_capitalised[word] & ~opens_sentence, TAG_ID["PROPN"], TAG_ID["NOUN"]).astype(np.uint8)
+    tag[((types.length <= 2) & ~types.is_upper)[word]] = TAG_ID["X"]
+    tag[(types.word_count == 0)[word]] = TAG_ID["PUNCT"]
+    return tag
+
+
+def _settle_tags(
     types: WordTypes, word: Ints, tag: NDArray[np.uint8], opens_sentence: Bools
 ) -> tuple[NDArray[np.uint8], Bools]:
     """Overrule the tagger where a token's form decides, and say which tokens are stop words."""

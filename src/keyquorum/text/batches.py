@@ -9,7 +9,8 @@ from keyquorum.documents import MAX_CHARACTERS, Document
 from keyquorum.errors import DataError, KeyquorumWarning
 from keyquorum.text.analysis import Analysis, analyse
 from keyquorum.text.detection import document_language
-from keyquorum.text.languages import LANGUAGES, supported_languages
+from keyquorum.text.languages import LANGUAGES, can_analyse, what_is_supported
+from keyquorum.text.languages.generic import without_tagger
 
 Result = TypeVar("Result")
 Batch = list[tuple[Document, str]]
@@ -28,6 +29,8 @@ def with_languages(
     lang: str | None = None,
     on_error: Callable[[DataError], None] | None = None,
     expected: str | None = None,
+    *,
+    fallback: bool = False,
 ) -> Iterator[tuple[Document, str]]:
     """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given.
 
@@ -38,7 +41,7 @@ def with_languages(
         code, certain = document_language(document, lang)
         if expected and not certain:
             code, certain = expected, True
-        if problem := _problem(document, code, detected=not (lang or document.lang)):
+        if problem := _problem(document, code, detected=not (lang or document.lang), fallback=fallback):
             if on_error is None:
                 raise DataError(problem)
             on_error(DataError(problem))
@@ -54,15 +57,15 @@ def with_languages(
         yield document, code
 
 
-def _problem(document: Document, code: str, *, detected: bool) -> str | None:
+def _problem(document: Document, code: str, *, detected: bool, fallback: bool) -> str | None:
     if document.size > MAX_CHARACTERS:
         return f"{describe(document)} has {document.size:,} characters; the limit is {MAX_CHARACTERS:,}. Split it."
-    if code in LANGUAGES:
+    if can_analyse(code, fallback=fallback):
         return None
     verdict, advice = ("seems to be", " If that is wrong, name its language with --lang.") if detected else ("is", "")
     return (
         f"{describe(document)} {verdict} in the language {code!r}, which is not supported. "
-        f"Keyquorum has {supported_languages()}.{advice}"
+        f"{what_is_supported(code)}{advice}"
     )
 
 
@@ -86,7 +89,8 @@ def map_batch(work: Callable[[Analysis], Sequence[Result]], batch: Batch) -> lis
         places[code].append(place)
     results: dict[int, Result] = {}
     for code, group in places.items():
-        results.update(zip(group, work(analyse([batch[place][0] for place in group], LANGUAGES[code])), strict=True))
+        analysis = analyse([batch[place][0] for place in group], LANGUAGES.get(code) or without_tagger(code))
+        results.update(zip(group, work(analysis), strict=True))
     return [results[place] for place in range(len(batch))]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -95,10 +96,21 @@ class Candidates:
         return [keys[start:end] for start, end in zip(self.offsets[:-1], self.offsets[1:], strict=True)]
 
 
-def propose(analysis: Analysis, pattern: str = "noun-phrases", block: Collection[str] = ()) -> Candidates:
+class Known(NamedTuple):
+    """Spans that are candidates whatever the pattern says, each with the hash that it is to be merged under."""
+
+    first: Ints
+    end: Ints
+    hash: Hashes
+
+
+def propose(
+    analysis: Analysis, pattern: str = "noun-phrases", block: Collection[str] = (), known: Known | None = None
+) -> Candidates:
     """The candidates of a named or tag pattern. None contains a word or phrase in `block`, in any inflection."""
     rule = candidate_rule(pattern)
-    usable = analysis.is_word & ~_blocked(analysis, block)
+    blocked = _blocked(analysis, block)
+    usable = analysis.is_word & ~blocked
     first, end = compile_pattern(rule.source(analysis.language)).matches(analysis, usable, rule.max_tokens)
     if rule.tidy:
         keep = analysis.is_content[first] & analysis.is_content[end - 1]
@@ -107,7 +119,20 @@ def propose(analysis: Analysis, pattern: str = "noun-phrases", block: Collection
         first, end = leftmost_longest(first, end, len(analysis))
     if rule.tidy:
         first, end = _meaningful(analysis, first, end, usable)
-    return merge_variants(analysis, first, end, usable)
+    spans = Known(first, end, analysis.hash_spans(first, end))
+    return _merge_variants(analysis, spans if known is None else _with_known(spans, known, blocked), usable)
+
+
+def _span_codes(first: Ints, end: Ints) -> Ints:
+    """Numbers that sort spans into text order."""
+    return first * (MAX_TOKENS + 1) + (end - first)
+
+
+def _with_known(spans: Known, known: Known, blocked: Bools) -> Known:
+    blocked_before = offsets_of(blocked.astype(np.int64))
+    allowed = blocked_before[known.end] == blocked_before[known.first]
+    others = ~np.isin(_span_codes(spans.first, spans.end), _span_codes(known.first, known.end))
+    return Known(*(np.concatenate([ours[others], theirs[allowed]]) for ours, theirs in zip(spans, known, strict=True)))
 
 
 def windows(analysis: Analysis, usable: Bools, edge: Bools, max_tokens: int) -> Iterator[tuple[Ints, int]]:
@@ -145,11 +170,10 @@ def _meaningful(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> tu
     return np.concatenate([first, stand_ins]), np.concatenate([end, stand_ins + 1])
 
 
-def merge_variants(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> Candidates:
+def _merge_variants(analysis: Analysis, spans: Known, usable: Bools) -> Candidates:
     """Make one candidate of the spans that share a key in a document, and add its other occurrences."""
-    order = np.argsort(first * (MAX_TOKENS + 1) + (end - first), kind="stable")
-    first, end = first[order], end[order]
-    hashes = analysis.hash_spans(first, end)
+    order = np.argsort(_span_codes(spans.first, spans.end), kind="stable")
+    first, end, hashes = spans.first[order], spans.end[order], spans.hash[order]
     local_hashes = within(analysis.document[first], hashes)
     candidate, earliest = number_by_first_appearance(local_hashes)
 
@@ -160,7 +184,7 @@ def merge_variants(analysis: Analysis, first: Ints, end: Ints, usable: Bools) ->
     keep = NOMINAL[analysis.tag[other_end - 1]] | same_word
 
     all_first, all_end = np.concatenate([first, other_first[keep]]), np.concatenate([end, other_end[keep]])
-    order = np.argsort(all_first * (MAX_TOKENS + 1) + (all_end - all_first), kind="stable")
+    order = np.argsort(_span_codes(all_first, all_end), kind="stable")
     all_candidates = np.concatenate([candidate, other[keep]])
     occurrences = Occurrences(all_candidates[order], all_first[order], all_end[order], order < len(first))
     return Candidates(analysis, first[earliest], end[earliest], hashes[earliest], occurrences)

@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -15,9 +15,9 @@ UNKNOWN_ZIPF = 1.0
 _RAREST_ZIPF = 1.5
 
 
-@cache
+@lru_cache(maxsize=8)
 def zipf_table(lang: str) -> Mapping[str, float]:
-    """Lower-case words and their Zipf frequencies.
+    """Case-folded words and their Zipf frequencies. Empty for a language that wordfreq lacks.
 
     Reads wordfreq's documented cBpack file directly: importing the package takes longer than a short extraction.
     The file is a header, then one list of words for each hundredth of a power of ten, commonest first.
@@ -25,7 +25,10 @@ def zipf_table(lang: str) -> Mapping[str, float]:
     package = find_spec("wordfreq")
     assert package and package.origin, "wordfreq is a dependency"
     table: dict[str, float] = {}
-    with gzip.open(Path(package.origin).parent / "data" / f"large_{lang}.msgpack.gz") as file:
+    lists = [Path(package.origin).parent / "data" / f"{size}_{lang}.msgpack.gz" for size in ("large", "small")]
+    if not (path := next(filter(Path.exists, lists), None)):
+        return table
+    with gzip.open(path) as file:
         items = msgpack.Unpacker(file)
         items.read_array_header()
         items.skip()

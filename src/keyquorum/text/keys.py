@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import Stemmer
 
-from keyquorum.errors import DataError, KeyquorumWarning
+from keyquorum.errors import KeyquorumWarning
 
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 
@@ -38,7 +38,7 @@ def has_stemmer(lang: str) -> bool:
 
 def stemmer_name(lang: str) -> str:
     """The algorithm and its version, as stored in models, backgrounds and signatures."""
-    return f"{_algorithm(lang)}-{Stemmer.version()}"
+    return f"{_ALGORITHMS[lang]}-{Stemmer.version()}" if lang in _ALGORITHMS else "none"
 
 
 def check_stemmer(stored: str, lang: str, owner: str) -> None:
@@ -52,21 +52,18 @@ def check_stemmer(stored: str, lang: str, owner: str) -> None:
         )
 
 
-def _algorithm(lang: str) -> str:
-    if lang not in _ALGORITHMS:
-        raise DataError(f"There is no stemmer for the language {lang!r}. There is one for: {', '.join(_ALGORITHMS)}.")
-    return _ALGORITHMS[lang]
-
-
 def words(text: str) -> list[str]:
     """Runs of letters and digits in lower case. C++ and C# keep their signs."""
     return _WORD.findall(unicodedata.normalize("NFC", text).replace("\xad", "").lower())
 
 
 def stems(lower_words: Sequence[str], lang: str) -> list[str]:
+    """The words themselves in a language that has no stemmer."""
+    if lang not in _ALGORITHMS:
+        return list(lower_words)
     if lang not in _stemmers.by_language:
         # The stemmer's own cache is slower than stemming again.
-        _stemmers.by_language[lang] = Stemmer.Stemmer(_algorithm(lang), 0)
+        _stemmers.by_language[lang] = Stemmer.Stemmer(_ALGORITHMS[lang], 0)
     stemmed: list[str] = _stemmers.by_language[lang].stemWords(lower_words)
     return stemmed
 

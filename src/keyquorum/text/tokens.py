@@ -9,11 +9,13 @@ import numpy as np
 
 from keyquorum.arrays import Ints
 from keyquorum.text.languages import Language
+from keyquorum.text.languages.base import NEVER
 
 _INVISIBLE = "\xad\u200b-\u200f\u2060\ufeff"
 _LINE_BREAK = r"[ \t]*+(?:\r\n|\r|\n)[ \t]*+"
-# Decomposed accents and soft hyphens are no letters to `re`, but they are inside the word.
-_LETTERS = rf"[^\W_]++(?:(?:\xad{_LINE_BREAK}(?=\w)|[\u0300-\u036f\xad\u2060]++)[^\W_]*+)*+"
+# Decomposed accents, the vowel signs of Hebrew, Arabic and Indic scripts, and soft hyphens are no letters to `re`.
+_MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_LETTERS = rf"[^\W_]++(?:(?:\xad{_LINE_BREAK}(?=\w)|[{_MARKS}\xad\u2060]++)[^\W_]*+)*+"
 _JOINER = rf"[-‐‑](?:{_LINE_BREAK})?|[&_'’·]|\.(?=[a-z\d])|(?<=\d)[,:/](?=\d)|\.(?=NET\b)"
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’”»]|[\w.+-]{1,64}+@\w[\w-]*+(?:\.\w[\w-]*+)+"
 _CAPITAL = r"[A-ZÀ-Ý][\u0300-\u036f]?"
@@ -33,7 +35,7 @@ class Tokens(NamedTuple):
 
 @cache
 def _token_pattern(language: Language) -> re.Pattern[str]:
-    abbreviations = "|".join(re.escape(word) for word in sorted(language.abbreviations))
+    abbreviations = "|".join(re.escape(word) for word in sorted(language.abbreviations)) or NEVER
     alternatives = (
         r"[^\W\d_]++(?=[ ,])",  # Most tokens end here, which doubles the speed.
         r"[,()]",

@@ -68,7 +68,9 @@ class WordTypes:
     def zipf(self) -> Floats:
         """General frequency on the Zipf scale. A compound counts as ten times rarer than its rarest part."""
         table = zipf_table(self.language.code)
-        zipf = np.fromiter(map(table.get, self.lower, repeat(UNKNOWN_ZIPF)), dtype=np.float64, count=len(self))
+        zipf = np.fromiter(
+            map(table.get, map(str.casefold, self.lower), repeat(UNKNOWN_ZIPF)), dtype=np.float64, count=len(self)
+        )
         for index in np.flatnonzero(~self.is_alphabetic & (zipf == UNKNOWN_ZIPF) & (self.word_count > 0)).tolist():
             # wordfreq folds all numbers into a few entries, so take them for fairly common words.
             rarest = min(5.0 if part.isdigit() else table.get(part, 0.0) for part in self._words[index])

@@ -41,7 +41,7 @@ def _capitalised(facts: Facts) -> Values:
     """Over the occurrences where a capital means something; 0.5 if there is none."""
     analysis, last = facts.analysis, facts.occurrences.end - 1
     telling = ~analysis.opens_sentence[last] & ~analysis.in_title[last]
-    capitals = facts.occurrence_sum(telling & facts.types.is_capitalised[analysis.word[last]])
+    capitals = facts.occurrence_sum(telling & analysis.has_name_capital[last])
     return (capitals + 0.05) / (facts.occurrence_sum(telling) + 0.1)
 
 
@@ -66,6 +66,14 @@ def _cuts_name(facts: Facts) -> Values:
     return facts.occurrence_share(
         (facts.before(is_name) & is_name[occurrences.first]) | (facts.after(is_name) & is_name[occurrences.end - 1])
     )
+
+
+def _bland_adjective(facts: Facts) -> Values:
+    """How common, above Zipf 4.5, a lower-case adjective at either end is: "new barrier", but not "New York"."""
+    analysis = facts.analysis
+    is_plain = (analysis.tag == TAG_ID["ADJ"]) & ~(analysis.has_name_capital & ~analysis.opens_sentence)
+    blandness = is_plain * (facts.token_zipf - 4.5).clip(min=0)
+    return np.maximum(blandness[facts.candidates.first], blandness[facts.candidates.end - 1])
 
 
 def _noun_head(facts: Facts) -> Values:
@@ -139,6 +147,7 @@ _BY_REASON: dict[str, dict[str, Compute]] = {
         "noun_head": _noun_head,
         "adjective_share": lambda f: f.token_mean(f.analysis.tag == TAG_ID["ADJ"]),
         "starts_with_adjective": lambda f: f.analysis.tag[f.candidates.first] == TAG_ID["ADJ"],
+        "bland_adjective": _bland_adjective,
         "has_verb": lambda f: _has_tag(f, "VERB"),
         "has_number": lambda f: _has_tag(f, "NUM"),
         "stop_words": lambda f: f.size - f.content_size,

@@ -1,4 +1,4 @@
-from keyquorum.text.languages.base import Language, word_set
+from keyquorum.text.languages.base import ROMANCE_NOUN_PHRASE, Language, romance_wide_phrase, word_set
 
 _PRONOUN_AFTER_VERB = r"(?<!endez)-(?:t-)?(?:je|tu|il|elle|on|nous|vous|ils|elles|ce|ci|là|la\u0300|moi)\b(?!-)"
 
@@ -31,11 +31,6 @@ FRENCH = Language(
     clitics=rf"(?i:(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)['’]|{_PRONOUN_AFTER_VERB})",
     word_stops_before=rf"(?i:{_PRONOUN_AFTER_VERB}|-\s+(?:et|ou)\s)",
     head_first=True,
-    noun_phrase="<ADJ>* <NOUN|PROPN> <NOUN|PROPN|ADJ>* | <NOUN|PROPN>* <PROPN> <NUM>",
-    wide_phrase="""
-        <ADJ>? <NOUN|PROPN> <NOUN|PROPN|ADJ>* <VERB>?
-        | <ADJ>? <NOUN|PROPN> <NOUN|PROPN|ADJ>* (<de|d'|du|des|à|en> | <de> <la|l'>) <ADJ>? <NOUN|PROPN>+ <ADJ>*
-        | <NOUN|PROPN>* <PROPN> <NUM>
-        | <VERB|ADJ>
-    """,
+    noun_phrase=ROMANCE_NOUN_PHRASE,
+    wide_phrase=romance_wide_phrase("<de|d'|du|des|à|en> | <de> <la|l'>"),
 )

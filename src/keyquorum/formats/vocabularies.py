@@ -1,0 +1,155 @@
+"""Controlled vocabularies: a list of terms, a table with variants, or SKOS."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from keyquorum.concepts import Concept
+from keyquorum.errors import DataError
+from keyquorum.extras import require
+from keyquorum.files import PathLike
+from keyquorum.formats import delimited, xlsx
+from keyquorum.formats.columns import find_columns, plain_name, split_keyphrases
+from keyquorum.formats.reading import Reading
+from keyquorum.formats.registry import extension_of
+from keyquorum.formats.source import FileError, Source
+from keyquorum.formats.tables import Table
+from keyquorum.text.languages import language_code
+
+_LABEL_COLUMNS = (
+    "preflabel",
+    "preferredlabel",
+    "preferredterm",
+    "preferred",
+    "label",
+    "term",
+    "terme",
+    "concept",
+    "name",
+)
+_URI_COLUMNS = ("uri", "iri", "url", "id", "identifier")
+_VARIANT_COLUMNS = ("altlabel", "alternative", "variant", "synonym", "alias", "usedfor")
+_RDF_SYNTAXES = {
+    ".ttl": "turtle",
+    ".nt": "nt",
+    ".n3": "turtle",
+    ".rdf": "xml",
+    ".xml": "xml",
+    ".owl": "xml",
+    ".skos": "",
+}
+
+
+def read_lines(path: PathLike) -> list[str]:
+    """The lines of a list, less blank ones and # comments."""
+    try:
+        lines = [" ".join(part.split()) for line in _source(path).lines(None) for part in line.splitlines()]
+    except FileError as error:
+        raise DataError(f"{path}: {error}") from None
+    return [line for line in lines if line and not line.startswith("# ")]
+
+
+def read_vocabulary(path: PathLike) -> list[Concept]:
+    extension, source = extension_of(Path(path)), _source(path)
+    try:
+        if extension in _RDF_SYNTAXES:
+            concepts = _from_skos(source, _RDF_SYNTAXES[extension])
+        elif extension in (".csv", ".tsv"):
+            concepts = _from_table(partial(delimited._table, source))
+        elif extension == ".xlsx":
+            concepts = _from_table(partial(_whole_sheet, source))
+        elif extension in ("", ".txt", ".lst"):
+            concepts = as_concepts(read_lines(path))
+        else:
+            raise FileError(f"A vocabulary is a .txt, .csv, .tsv or .xlsx file, or SKOS in {', '.join(_RDF_SYNTAXES)}.")
+    except FileError as error:
+        raise DataError(f"{source.at(error.place)}: {error}") from None
+    if not concepts:
+        raise DataError(f"The vocabulary {path} has no terms.")
+    return concepts
+
+
+def as_concepts(terms: Iterable[str]) -> list[Concept]:
+    return [Concept({None: term}) for term in terms]
+
+
+def _source(path: PathLike) -> Source:
+    return Source(str(path), Path(path), partial(Path(path).open, "rb"))
+
+
+def _whole_sheet(source: Source, reading: Reading) -> Table | None:
+    with xlsx._table(source, reading) as table:
+        return table and replace(table, rows=iter(list(table.rows)))
+
+
+def _from_table(table_of: Callable[[Reading], Table | None]) -> list[Concept]:
+    table = _with_label_column(table_of)
+    if table is None:
+        return []
+    columns = find_columns(table.header, {"label": _LABEL_COLUMNS, "uri": _URI_COLUMNS}, {})
+    variant_columns = [at for at, name in enumerate(table.header) if plain_name(name).startswith(_VARIANT_COLUMNS)]
+    # A concept may take a row for each of its variants.
+    variants: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for place, row in table.rows:
+        try:
+            cells = [cell.strip() for cell in table.cells(row, columns["label"])]
+        except DataError as error:
+            raise FileError(str(error), place) from None
+        if not cells[columns["label"]]:
+            raise FileError(f"The column {table.header[columns['label']]!r} is empty.", place)
+        concept = " ".join(cells[columns["label"]].split()), cells[columns["uri"]] if "uri" in columns else ""
+        variants[concept] += [variant for at in variant_columns for variant in split_keyphrases(cells[at])]
+    return [
+        Concept({None: label}, tuple((None, variant) for variant in others), uri or None)
+        for (label, uri), others in variants.items()
+    ]
+
+
+def _with_label_column(table_of: Callable[[Reading], Table | None]) -> Table | None:
+    """The header is found as a collection's is, with each name for the labels in turn standing in for the text's."""
+    for name in _LABEL_COLUMNS:
+        try:
+            table = table_of(Reading(text_column=name))
+        except FileError as error:
+            if repr(name) in str(error):
+                continue
+            raise
+        if table is None or name in map(plain_name, table.header):
+            return table
+    raise FileError("No column is called label, prefLabel or term. Add a header, or save a plain list as .txt.")
+
+
+def _from_skos(source: Source, syntax: str) -> list[Concept]:
+    require("skos", "rdflib")
+    from rdflib import OWL, SKOS, Graph, Literal, URIRef
+    from rdflib.namespace import RDF
+
+    graph = Graph()
+    syntax = syntax or ("xml" if source.opening(None).startswith("<?xml") else "turtle")
+    with source.open_bytes() as stream:
+        data = stream.read()
+    try:
+        graph.parse(data=data if syntax == "xml" else source.text(None), format=syntax, publicID="urn:vocabulary:")
+    except Exception as error:  # rdflib's parsers share no error class.
+        raise FileError(f"This is not valid RDF ({' '.join(str(error).split())[:200]}).") from None
+
+    def labels(subject: Any, *kinds: Any) -> list[tuple[str | None, str]]:
+        found = [label for kind in kinds for label in graph.objects(subject, kind) if isinstance(label, Literal)]
+        return [(label.language and language_code(label.language), " ".join(label.split())) for label in sorted(found)]
+
+    not_concepts = {
+        *graph.subjects(RDF.type, SKOS.ConceptScheme),
+        *graph.subjects(RDF.type, SKOS.Collection),
+        *graph.subjects(OWL.deprecated, Literal(True)),
+    }
+    return [
+        Concept(
+            dict(labels(subject, SKOS.prefLabel)),
+            tuple(labels(subject, SKOS.altLabel, SKOS.hiddenLabel)),
+            str(subject) if isinstance(subject, URIRef) else None,
+        )
+        for subject in sorted(set(graph.subjects(SKOS.prefLabel)) - not_concepts, key=str)
+    ]

@@ -1,0 +1,1 @@
+"""Keyquorum inside other libraries."""
