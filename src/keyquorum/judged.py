@@ -90,3 +90,14 @@ class JudgedRun:
             ranked=None if self.ranked else False, judgements=[judgement.to_dict() for judgement in self.judgements]
         )
         return {"system": self.system, "keyphrases": phrases, **optional, **self.extra}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Score:
+    """What a user's own metric gives to a system's run on a document, or to one phrase or reference of it."""
+
+    id: str
+    system: str
+    phrase: str | None = None
+    reference: str | None = None
+    score: float

@@ -32,6 +32,13 @@ COLLECTION_ROLES = {role: names.split() for role, names in _NAMES.items()}
 PHRASE_ROLES = {role: names.split() for role, names in _PER_PHRASE.items()}
 RUN_ROLES = {role: COLLECTION_ROLES[role] for role in ("id", "lang", "keyphrase")}
 RUN_ROLES |= {role: names.split() for role, names in (_PER_PHRASE | _RUN_ONLY).items()}
+SCORE_ROLES = {
+    "id": RUN_ROLES["id"],
+    "system": ["system", "run"],
+    "phrase": ["phrase", "keyphrase"],
+    "reference": ["reference"],
+    "score": ["score", "value"],
+}
 
 SEPARATORS = (";", "|", "\n")
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from keyquorum.errors import DataError
 from keyquorum.formats.columns import (
     COLLECTION_ROLES,
+    SCORE_ROLES,
     SEPARATORS,
     Columns,
     find_columns,
@@ -25,6 +26,7 @@ Cell = str | int | float | None
 HEADER_ROWS = 30
 """How far down the header may be."""
 
+_OF_A_SCORE = {role: SCORE_ROLES[role] for role in ("id", "system", "score")}
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2_000_000
 
@@ -34,9 +36,11 @@ def is_blank(cells: Iterable[str]) -> bool:
 
 
 def header_fit(cells: Sequence[str], reading: Reading) -> int:
-    """How many known columns a row names, or 0 if those cannot make a collection or a run."""
+    """How many known columns a row names, or 0 if those cannot make a collection, a run or a metric's scores."""
     columns = find_columns(cells, COLLECTION_ROLES, named_columns(reading))
-    return len(columns) if "text" in columns or {"id", "keyphrase"} <= columns.keys() else 0
+    if "text" in columns or {"id", "keyphrase"} <= columns.keys():
+        return len(columns)
+    return len(_OF_A_SCORE) if len(find_columns(cells, _OF_A_SCORE, {})) == len(_OF_A_SCORE) else 0
 
 
 def header_position(rows: Sequence[Row], reading: Reading) -> int | None:

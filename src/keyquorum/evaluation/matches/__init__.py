@@ -3,6 +3,7 @@
 from keyquorum.evaluation.matches import approximate, character_ngrams, r_precision, rouge
 from keyquorum.evaluation.matches.base import Credits, Match
 from keyquorum.evaluation.matches.graded import Graded
+from keyquorum.evaluation.matches.judged import Judged
 from keyquorum.evaluation.matches.same_key import SameKey
 from keyquorum.evaluation.settings import check_choice
 
@@ -14,6 +15,7 @@ MATCHES: dict[str, Match] = {
     "modified-r-precision": Graded(r_precision.modified_r_precision),
     "rouge-1": Graded(rouge.rouge_1),
     "chrf": Graded(character_ngrams.character_f),
+    "judged": Judged(),
 }
 
 __all__ = ["MATCHES", "Credits", "Match", "get_match"]
