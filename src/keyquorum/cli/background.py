@@ -4,21 +4,22 @@ from typing import Annotated
 
 import typer
 
+from keyquorum.api.backgrounds import counting
 from keyquorum.cli.inputs import Reader, with_reading_options
+from keyquorum.cli.jobs import Checkpoint, Scheduler, job_of
 from keyquorum.cli.options import Inputs, Lang, Seed, Workers, unusable_documents
 from keyquorum.cli.outputs import refuse_overwriting
 from keyquorum.cli.terminal import progress, say
 from keyquorum.errors import UsageError
 from keyquorum.extraction.background import Background
 from keyquorum.files import check_writable
-from keyquorum.text.batches import with_languages
 from keyquorum.text.display import printable
-from keyquorum.text.languages import stated_language
-from keyquorum.training.backgrounds import build_background
+from keyquorum.training.backgrounds import gather_background
 
 
 @with_reading_options
 def command(
+    context: typer.Context,
     reader: Reader,
     inputs: Inputs,
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")] = None,
@@ -32,15 +33,21 @@ def command(
     lang: Lang = None,
     seed: Seed = 0,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
+    checkpoint: Checkpoint = None,
 ) -> None:
     """Count document frequencies, and find topics, in unlabelled text."""
     if output is not None:
         refuse_overwriting(output, inputs)
         check_writable(output)
-        with unusable_documents(reader.options.get("skip_errors", False)) as on_error:
-            documents = with_languages(progress(reader.stream(inputs), "Counting"), stated_language(lang), on_error)
-            background = build_background(documents, topics=topics, seed=seed, workers=workers)
-        background.save(output)
+        # The shards serve any number of topics and any seed.
+        job = job_of(context, reader, topics=topics > 0, seed=None, list_topics=None)
+        with (
+            unusable_documents(reader.options.get("skip_errors", False)) as on_error,
+            job.entries(counting(lang, topics), on_error) as counts,
+        ):
+            background = gather_background(progress(counts, "Counting"), topics=topics, seed=seed)
+            background.save(output)
         say(f"Wrote {output}: {background.document_count:,} documents ({background.lang}), {topics} topics.")
     elif list_topics and len(inputs) == 1:
         background = Background.load(inputs[0])

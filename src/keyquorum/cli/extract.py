@@ -1,11 +1,14 @@
 """`keyquorum extract`."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
 from keyquorum.api.extraction import Extractor
+from keyquorum.api.jobs import Extraction
 from keyquorum.cli.inputs import Reader, with_reading_options
+from keyquorum.cli.jobs import Checkpoint, Scheduler, job_of
 from keyquorum.cli.options import BackgroundFile, CandidatePattern, Lang, ModelFile, Workers, unusable_documents
 from keyquorum.cli.outputs import choose_format, open_output
 from keyquorum.cli.terminal import progress
@@ -13,14 +16,16 @@ from keyquorum.documents import Document
 from keyquorum.errors import UsageError
 from keyquorum.extraction.methods import METHODS
 from keyquorum.extraction.pipeline import Top
-from keyquorum.formats.results import RESULT_FORMATS, write_results
+from keyquorum.formats.results import RESULT_FORMATS
 
 _PHRASES = "Phrases"
 _GRAPHS = "Graph methods"
+_FILE_OPTIONS = ("model", "background", "block_file", "vocabulary")
 
 
 @with_reading_options
 def command(
+    context: typer.Context,
     reader: Reader,
     inputs: Annotated[
         list[str] | None, typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
@@ -45,6 +50,8 @@ def command(
         ),
     ] = None,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
+    checkpoint: Checkpoint = None,
     candidates: CandidatePattern = None,
     style: Annotated[
         str | None,
@@ -115,14 +122,17 @@ def command(
         damping=damping,
         per_topic=per_topic,
     )
-    documents = reader.stream(inputs) if inputs else [Document(text or "", id="text")]
+    job = job_of(context, reader, files=_FILE_OPTIONS, format=format)
+    work = Extraction(extractor, RESULT_FORMATS[format].render)
     with (
         unusable_documents(reader.options.get("skip_errors", False)) as on_error,
-        open_output(output, inputs=[*(inputs or ()), model, background, block_file, vocabulary]) as stream,
+        job.entries(work, on_error)
+        if text is None
+        else nullcontext(work([Document(text, id="text")], on_error)) as entries,
+        open_output(output, inputs=[*job.inputs, *map(context.params.get, _FILE_OPTIONS)]) as stream,
     ):
-        results = extractor._rank(documents, workers=workers, on_error=on_error)
         # Results that scroll past on the terminal are their own sign of progress.
-        write_results(results if stream.isatty() else progress(results, "Extracting"), stream, format)
+        RESULT_FORMATS[format].write(entries if stream.isatty() else progress(entries, "Extracting"), stream)
 
 
 def _parse_top(top: str) -> Top:

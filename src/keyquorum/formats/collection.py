@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from keyquorum.documents import Document, Opinion
@@ -11,13 +11,15 @@ from keyquorum.formats.listing import Entry
 from keyquorum.formats.pairing import Opinions, file_names, pair_opinions
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.records import RunNotCollectionError, document_from_record, shown
-from keyquorum.formats.registry import formats_that
+from keyquorum.formats.registry import Section, formats_that
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import SeenIds, grouped
 from keyquorum.runs import Ranking
 
 Item = TypeVar("Item", Document, Ranking)
 Found = TypeVar("Found")
+
+BROKEN_FILE = ("Skipped all or the rest of", "broken file", "")
 
 
 def read_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[Document]:
@@ -45,26 +47,51 @@ def with_unique_ids(located: Iterable[tuple[str, Item]], reading: Reading) -> It
             if seen.add(item.id or ""):
                 yield item
             else:
-                reading.broken(where, f"The id {shown(item.id)} is repeated. Give each document an id of its own.")
+                report_repeated(item.id, where, reading)
 
 
-def _located_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[tuple[str, Document]]:
+def report_repeated(id: str | None, where: str, reading: Reading) -> None:
+    reading.broken(where, f"The id {shown(id)} is repeated. Give each document an id of its own.")
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """A file of documents, with the files of opinions on it and what it takes to give its records ids."""
+
+    entry: Entry
+    opinions: Opinions
+    name: str
+    is_alone: bool
+
+    def documents(self, reading: Reading, section: Section | None = None) -> Iterator[tuple[str, Document]]:
+        prefix = "" if self.is_alone else f"{self.name}:"
+        is_named = self.entry.format.holds == "document" and self.entry.location is not None
+        first = 1 + (section.records_before if section else 0)
+        for number, (where, document) in enumerate(_documents_of(self.entry, reading, section), start=first):
+            if document is None:
+                continue
+            if document.id is None:
+                document = replace(document, id=self.name if is_named else f"{prefix}{number}")
+            yield where, _with_opinions(document, self.opinions, reading) if self.opinions else document
+
+
+def input_files(entries: Sequence[Entry], reading: Reading) -> tuple[list[InputFile], list[Entry]]:
+    """The files that are read one by one, and those that `joined_documents` reads together."""
     paired = pair_opinions(entries, reading)
     if entries and not paired:
         raise DataError(f"{entries[0].source.name} has only keyphrases. Give the folder that also has their texts.")
     shared = [entry for entry, _ in paired if entry.format.holds == "annotator"]
     others = [pair for pair in paired if pair[0].format.holds != "annotator"]
-    for (entry, opinions), name in zip(others, file_names([entry for entry, _ in others]), strict=True):
-        prefix = f"{name}:" if len(paired) > 1 else ""
-        is_named = entry.format.holds == "document" and entry.location is not None
-        for number, (where, document) in enumerate(_documents_of(entry, reading), start=1):
-            if document is None:
-                continue
-            if document.id is None:
-                document = replace(document, id=name if is_named else f"{prefix}{number}")
-            yield where, _with_opinions(document, opinions, reading) if opinions else document
+    names = file_names([entry for entry, _ in others])
+    return [InputFile(*pair, name, len(paired) == 1) for pair, name in zip(others, names, strict=True)], shared
+
+
+def _located_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[tuple[str, Document]]:
+    files, shared = input_files(entries, reading)
+    for file in files:
+        yield from file.documents(reading)
     if shared:
-        yield from _merged(shared, reading)
+        yield from joined_documents(shared, reading)
 
 
 def _located(found: Iterable[tuple[str, Found]], source: Source, reading: Reading) -> Iterator[tuple[str, Found]]:
@@ -73,15 +100,22 @@ def _located(found: Iterable[tuple[str, Found]], source: Source, reading: Readin
         is_empty = False
         yield source.at(place), item
     if is_empty:
-        reading.note("Found no records in", "file", "", source.name)
+        note_empty(source, reading)
 
 
-def _documents_of(entry: Entry, reading: Reading) -> Iterator[tuple[str, Document | None]]:
+def note_empty(source: Source, reading: Reading) -> None:
+    reading.note("Found no records in", "file", "", source.name)
+
+
+def _documents_of(
+    entry: Entry, reading: Reading, section: Section | None = None
+) -> Iterator[tuple[str, Document | None]]:
     source = entry.source
+    read = section.read if section else entry.format.part("read")
     try:
-        yield from _located(entry.format.part("read")(source, reading), source, reading)
+        yield from _located(read(source, reading), source, reading)
     except FileError as error:
-        _file_broke(entry, error, reading)
+        file_broke(entry, error, reading)
     except RunNotCollectionError as error:
         error.args = (f"{source.name}: {error}",)
         raise
@@ -95,14 +129,14 @@ def _rankings_of(entry: Entry, reading: Reading) -> Iterator[tuple[str, Ranking]
     try:
         yield from _located(read(entry.source, reading), entry.source, reading)
     except FileError as error:
-        _file_broke(entry, error, reading)
+        file_broke(entry, error, reading)
 
 
-def _file_broke(entry: Entry, error: FileError, reading: Reading) -> None:
+def file_broke(entry: Entry, error: FileError, reading: Reading) -> None:
     where = entry.source.at(error.place)
     if not reading.skip_errors:
         raise DataError(f"{where}: {error}") from None
-    reading.note("Skipped all or the rest of", "broken file", "", f"{where}: {error}")
+    reading.note(*BROKEN_FILE, f"{where}: {error}")
 
 
 def _with_opinions(document: Document, files: Opinions, reading: Reading) -> Document:
@@ -114,14 +148,14 @@ def _with_opinions(document: Document, files: Opinions, reading: Reading) -> Doc
         try:
             phrases = entry.format.part("read_keyphrases")(entry.source, document, reading)
         except FileError as error:
-            _file_broke(entry, error, reading)
+            file_broke(entry, error, reading)
             continue
         if phrases is not None:
             opinions[annotator] = Opinion(annotator, phrases)
     return replace(document, opinions=[*document.opinions, *opinions.values()])
 
 
-def _merged(entries: list[Entry], reading: Reading) -> Iterator[tuple[str, Document]]:
+def joined_documents(entries: list[Entry], reading: Reading) -> Iterator[tuple[str, Document]]:
     """Join files that each have one annotator's opinions on the same documents, by id or else by text."""
     found = (
         (f"id {document.id}" if document.id else f"text {document.text}", (where, document.to_dict()))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from keyquorum.documents import Document
@@ -10,7 +11,8 @@ from keyquorum.files import PathLike
 from keyquorum.formats.columns import split_keyphrases
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.records import RunNotCollectionError, document_from_record, ranking_from_record, shown
-from keyquorum.formats.source import Source, Undecodable
+from keyquorum.formats.registry import Section
+from keyquorum.formats.source import LineRange, Source, Undecodable
 from keyquorum.formats.target import open_text
 from keyquorum.runs import Ranking
 
@@ -29,9 +31,10 @@ def json_problem(error: Exception) -> str:
     return "This JSON is nested too deeply or has too long a number."
 
 
-def records(source: Source, reading: Reading) -> Iterator[tuple[str, Any]]:
+def records(source: Source, reading: Reading, part: LineRange | None = None) -> Iterator[tuple[str, Any]]:
     """Each line's JSON value with its place. A skipped line still comes, as None, to keep later records' numbers."""
-    for number, line in enumerate(source.lines(reading.encoding), start=1):
+    lines = source.lines_in(part) if part else source.lines(reading.encoding)
+    for number, line in enumerate(lines, start=part.first_line if part else 1):
         if not line or line.isspace():
             continue
         place = f"line {number}"
@@ -69,9 +72,11 @@ def with_standard_keys(record: Any, reading: Reading) -> Any:
     return record
 
 
-def documents_from(found: Records, source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
+def documents_from(
+    found: Records, source: Source, reading: Reading, before: int = 0
+) -> Iterator[tuple[str, Document | None]]:
     renames = reading.text_column or reading.title_column or reading.id_column or reading.keyphrase_column
-    for number, (place, record) in enumerate(found):
+    for number, (place, record) in enumerate(found, start=before):
         document = None
         try:
             if record is not None:
@@ -94,6 +99,15 @@ def rankings_from(found: Records, source: Source, reading: Reading) -> Iterator[
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
     return documents_from(records(source, reading), source, reading)
+
+
+def _read_range(part: LineRange, source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
+    return documents_from(records(source, reading, part), source, reading, part.filled_before)
+
+
+def sections(source: Source, reading: Reading, size: int) -> Iterator[Section] | None:
+    parts = source.line_ranges(reading.encoding, size)
+    return None if parts is None else (Section(partial(_read_range, part), part.filled_before) for part in parts)
 
 
 def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranking]]:

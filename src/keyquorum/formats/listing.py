@@ -19,6 +19,7 @@ from keyquorum.formats.source import FileError, Source
 
 _NOT_DATA = ("~$", "__MACOSX")
 _NOTICE = re.compile(r"readme|lisez-?moi|licen[cs]e|copying|notice\.|changelog", re.IGNORECASE)
+_ORIGINALS = ("html", "pdf", "docx")
 _BRAT_SETTINGS = ("annotation.conf", "kb_shortcuts.conf", "tools.conf", "visual.conf")
 
 
@@ -76,7 +77,13 @@ def _exists(path: PathLike) -> bool:
 
 
 def _file(path: Path, relative: PurePath) -> Source:
-    return Source(str(path), relative, lambda: path.open("rb"), is_pipe=not path.is_file())
+    whole = path.absolute()
+    file = whole if whole.is_file() else None
+    return Source(str(path), relative, partial(_open, whole), is_pipe=file is None, file=file)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _natural(name: str) -> tuple[list[str | int], str]:
@@ -129,7 +136,19 @@ def _supported(sources: Iterator[Source], root: Path, reading: Reading) -> list[
     if not entries and not reading.skip_errors:
         reading.report()
         raise DataError(f"{root} has no file to read. Keyquorum looks for {_extensions()}; see also --input-format.")
-    return _without_notices(entries, reading)
+    return _without_originals(_without_notices(entries, reading), reading)
+
+
+def _without_originals(entries: list[Entry], reading: Reading) -> list[Entry]:
+    """Collections often keep report.pdf beside the report.txt that was made from it."""
+    texts = {entry.location.with_suffix("") for entry in entries if entry.location and entry.format.name == "text"}
+    documents = []
+    for entry in entries:
+        if entry.format.name in _ORIGINALS and entry.location and entry.location.with_suffix("") in texts:
+            reading.leave_out("file", "with a .txt file of the same name", entry.source.name)
+        else:
+            documents.append(entry)
+    return documents
 
 
 def _without_notices(entries: list[Entry], reading: Reading) -> list[Entry]:

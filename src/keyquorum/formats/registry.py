@@ -5,17 +5,23 @@ A module is imported on first use and defines those of these that it can:
     read(source, reading) -> Iterator[tuple[str, Document | None]]      with places such as "line 3"; None if skipped
     read_rankings(source, reading) -> Iterator[tuple[str, Ranking]]
     read_keyphrases(source, document, reading) -> list[Keyphrase] | None   for a file of one opinion on a text
+    sections(source, reading, size) -> Iterator[Section] | None         parts for workers, if the file can be cut
     recognises(opening: str) -> bool                                    where formats share an extension
     write(documents, path), with LOSES                                  see `writing.PARTS`
     write_rankings(rankings, path), with RANKINGS_LOSE
 """
 
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 from typing import Any, Literal
 
+from keyquorum.documents import Document
 from keyquorum.errors import UsageError
+from keyquorum.formats.reading import Reading
+from keyquorum.formats.source import Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,15 @@ class Format:
         return getattr(import_module(f"keyquorum.formats.{self.module}"), name, None)
 
 
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of a file that another process can read: `read` pickles, and works like its format's own."""
+
+    read: Callable[[Source, Reading], Iterator[tuple[str, Document | None]]]
+    records_before: int = 0
+    opens_file: bool = True
+
+
 # Of formats that share an extension, the first that recognises a file reads it, and the last is the one written.
 # The empty extension stands for standard input too.
 FORMATS = (
@@ -43,9 +58,14 @@ FORMATS = (
     Format("csv", "delimited", (".csv",)),
     Format("tsv", "tsv", (".tsv", ".tab")),
     Format("xlsx", "xlsx", (".xlsx", ".xlsm")),
+    Format("parquet", "parquet", (".parquet", ".pq")),
+    Format("wikipedia", "wikipedia", (".xml", "")),
     Format("tei", "tei", (".xml", ".tei", "")),
     Format("text", "plain_text", (".txt", ".text", ""), holds="document"),
     Format("markdown", "markdown", (".md", ".markdown"), holds="document"),
+    Format("html", "web_page", (".html", ".htm", ".xhtml"), holds="document"),
+    Format("pdf", "pdf", (".pdf",), holds="document"),
+    Format("docx", "word", (".docx",), holds="document"),
     Format("key", "key_files", (".key", ".keys"), holds="opinion"),
     Format("brat", "brat", (".ann",), holds="opinion"),
 )
@@ -57,7 +77,11 @@ _ALIASES = {
     "ndjson": "jsonl",
     "folder": "key",
     "xml": "tei",
+    "htm": "html",
+    "mediawiki": "wikipedia",
 }
+# Wikimedia names the parts of a large dump like pages-articles1.xml-p1p41242.bz2.
+_PAGE_RANGE = re.compile(r"(?<=\.xml)-p\d+p\d+$")
 
 
 def format_named(name: str) -> Format:
@@ -78,11 +102,11 @@ def formats_that(action: str) -> str:
 
 
 def without_gz(path: PurePath) -> PurePath:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    return path.with_suffix("") if path.suffix.lower() in (".gz", ".bz2") else path
 
 
 def extension_of(path: PurePath) -> str:
-    return without_gz(path).suffix.lower()
+    return _PAGE_RANGE.sub("", without_gz(path).suffix.lower())
 
 
 def stem_of(path: PurePath) -> str:

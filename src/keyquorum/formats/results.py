@@ -1,6 +1,9 @@
 """Showing extracted phrases with their documents, one document at a time."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain, islice, starmap
 from typing import TextIO
 from unicodedata import category, east_asian_width
 
@@ -48,43 +51,86 @@ def _lines(phrases: tuple[Keyphrase, ...]) -> list[str]:
     ]
 
 
-def _write_table(results: Results, stream: TextIO) -> None:
+def _table_entry(document: Document, ranking: Ranking) -> str:
+    lines = _lines(ranking.keyphrases) if ranking.keyphrases else ["      (no keyphrases)"]
+    return "\n".join([_heading(document, ranking), *lines, ""])
+
+
+def _write_table(entries: Iterable[str], stream: TextIO) -> None:
     gap = ""
-    for document, ranking in results:
-        lines = _lines(ranking.keyphrases) if ranking.keyphrases else ["      (no keyphrases)"]
-        stream.write("\n".join([gap + _heading(document, ranking), *lines, ""]))
+    for entry in entries:
+        stream.write(gap + entry)
         gap = "\n"
 
 
-def _write_json_lines(results: Results, stream: TextIO) -> None:
-    for _, ranking in results:
-        stream.write(to_json(ranking.to_dict()) + "\n")
+def _json_line(_: Document, ranking: Ranking) -> str:
+    return to_json(ranking.to_dict()) + "\n"
 
 
-def _write_csv(results: Results, stream: TextIO) -> None:
+def _write_lines(entries: Iterable[str], stream: TextIO) -> None:
+    for entry in entries:
+        stream.write(entry)
+
+
+def _csv_lines(rankings: list[Ranking], start: int) -> str:
     from keyquorum.formats.delimited import write_rows
     from keyquorum.formats.run_tables import run_rows
 
-    write_rows(run_rows(ranking for _, ranking in results), stream)
+    lines = StringIO(newline="")
+    write_rows(islice(run_rows(rankings), start, None), lines)
+    return lines.getvalue()
 
 
-def _write_html(results: Results, stream: TextIO) -> None:
+def _csv_rows(_: Document, ranking: Ranking) -> str:
+    return _csv_lines([ranking], start=1)
+
+
+def _write_csv(entries: Iterable[str], stream: TextIO) -> None:
+    _write_lines(chain([_csv_lines([], start=0)], entries), stream)
+
+
+def _html_article(document: Document, ranking: Ranking) -> str:
+    from keyquorum.formats.results_page import article
+
+    return article(document, ranking)
+
+
+def _write_html(entries: Iterable[str], stream: TextIO) -> None:
     from keyquorum.formats.results_page import write_page
 
-    write_page(results, stream)
+    write_page(entries, stream)
 
 
-_WRITERS: Mapping[str, Callable[[Results, TextIO], None]] = {
-    "table": _write_table,
-    "jsonl": _write_json_lines,
-    "csv": _write_csv,
-    "html": _write_html,
+def _parquet_row(_: Document, ranking: Ranking) -> str:
+    from keyquorum.formats.parquet.writer import row_of
+
+    return row_of(ranking)
+
+
+def _write_parquet(entries: Iterable[str], stream: TextIO) -> None:
+    from keyquorum.formats.parquet.writer import write_run_rows
+
+    write_run_rows(entries, stream.buffer)
+
+
+@dataclass(frozen=True, slots=True)
+class ResultFormat:
+    """`render` makes one document's entry, which a worker can do. `write` joins the entries."""
+
+    render: Callable[[Document, Ranking], str]
+    write: Callable[[Iterable[str], TextIO], None]
+
+
+RESULT_FORMATS: Mapping[str, ResultFormat] = {
+    "table": ResultFormat(_table_entry, _write_table),
+    "jsonl": ResultFormat(_json_line, _write_lines),
+    "csv": ResultFormat(_csv_rows, _write_csv),
+    "html": ResultFormat(_html_article, _write_html),
+    "parquet": ResultFormat(_parquet_row, _write_parquet),
 }
-
-RESULT_FORMATS = tuple(_WRITERS)
 
 
 def write_results(pairs: Results, stream: TextIO, format: str) -> None:
-    if format not in _WRITERS:
-        raise UsageError(f"There is no format {format!r} for results. Choose from {', '.join(_WRITERS)}.")
-    _WRITERS[format](pairs, stream)
+    if format not in RESULT_FORMATS:
+        raise UsageError(f"There is no format {format!r} for results. Choose from {', '.join(RESULT_FORMATS)}.")
+    RESULT_FORMATS[format].write(starmap(RESULT_FORMATS[format].render, pairs), stream)

@@ -19,7 +19,7 @@ _BLANK_LINES = re.compile(r"\n(?:[ \t\r]*+\n)++")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 
 
-def write_page(results: Iterable[tuple[Document, Ranking]], stream: TextIO) -> None:
+def write_page(articles: Iterable[str], stream: TextIO) -> None:
     style, script = (
         files("keyquorum.formats").joinpath(f"results_page.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
@@ -35,8 +35,8 @@ def write_page(results: Iterable[tuple[Document, Ranking]], stream: TextIO) -> N
         "</header>\n<main>\n"
     )
     count = 0
-    for document, ranking in results:
-        stream.write(_article(document, ranking))
+    for text in articles:
+        stream.write(text)
         count += 1
     stream.write(
         f"</main>\n<footer>{counted(count, 'document')} · Keyquorum {__version__}</footer>\n"
@@ -44,7 +44,7 @@ def write_page(results: Iterable[tuple[Document, Ranking]], stream: TextIO) -> N
     )
 
 
-def _article(document: Document, ranking: Ranking) -> str:
+def article(document: Document, ranking: Ranking) -> str:
     phrases = ranking.keyphrases
     lang = ranking.lang or document.lang
     lang_attribute = f' lang="{html_text(lang)}"' if lang else ""

@@ -20,7 +20,7 @@ def is_standard_output(path: PathLike | None) -> bool:
 
 @contextmanager
 def open_bytes(path: PathLike | None) -> Iterator[IO[bytes]]:
-    """Gzipped if the name ends in .gz, and then without a date, so the same content gives the same bytes."""
+    """Compressed if the name ends in .gz or .bz2, with no date, so the same content gives the same bytes."""
     if path is None or is_standard_output(path):
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -29,6 +29,11 @@ def open_bytes(path: PathLike | None) -> Iterator[IO[bytes]]:
         if Path(path).suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
                 yield packed  # type: ignore[misc]
+        elif Path(path).suffix.lower() == ".bz2":
+            import bz2
+
+            with bz2.BZ2File(file, "wb") as bzipped:
+                yield bzipped
         else:
             yield file
 

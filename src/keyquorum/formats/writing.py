@@ -57,7 +57,9 @@ def output_format(path: PathLike | None, name: str | None, action: str) -> Forma
             raise UsageError(f"Cannot tell a format from the name {path}. Give --format: {formats_that(action)}.")
         format = formats_with(extension)[-1]
     else:
-        format = format_named("key" if action == "write" and PurePath(path).suffix.lower() != ".gz" else "jsonl")
+        format = format_named(
+            "key" if action == "write" and PurePath(path).suffix.lower() not in (".gz", ".bz2") else "jsonl"
+        )
     if format.part(action) is None:
         what = "A collection" if action == "write" else "A run"
         raise UsageError(f"{what} cannot be written as {format.name}. Choose from {formats_that(action)}.")

@@ -1,7 +1,7 @@
 """Fitting a topic model (LDA) to a bounded sample of a stream of documents."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ _TOPICS_PER_WORD = 16
 # Online learning converges sooner, but needs enough documents for many updates.
 _ONLINE_FROM = 5000
 
+PackedBag = tuple[bytes, bytes, str]
+
 
 class Bag(NamedTuple):
     """A document's commonest nouns and adjectives. `forms` has them as first written, separated by spaces."""
@@ -29,6 +31,13 @@ class Bag(NamedTuple):
     hashes: Hashes
     counts: Ints
     forms: str
+
+    def packed(self) -> PackedBag:
+        return self.hashes.tobytes(), self.counts.tobytes(), self.forms
+
+    @classmethod
+    def unpacked(cls, bag: PackedBag) -> "Bag":
+        return cls(np.frombuffer(bag[0], dtype=np.uint64), np.frombuffer(bag[1], dtype=np.int32), bag[2])
 
 
 def bags_of_words(analysis: Analysis) -> list[Bag]:
@@ -50,13 +59,12 @@ class BagSample:
         self._seen = 0
         self._random = np.random.default_rng(seed)
 
-    def add(self, bags: Iterable[Bag]) -> None:
-        for bag in bags:
-            self._seen += 1
-            if len(self.bags) < SAMPLE_SIZE:
-                self.bags.append(bag)
-            elif (place := self._random.integers(self._seen)) < SAMPLE_SIZE:
-                self.bags[place] = bag
+    def add(self, bag: PackedBag) -> None:
+        self._seen += 1
+        if len(self.bags) < SAMPLE_SIZE:
+            self.bags.append(Bag.unpacked(bag))
+        elif (place := self._random.integers(self._seen)) < SAMPLE_SIZE:
+            self.bags[place] = Bag.unpacked(bag)
 
 
 def fit_topics(bags: Sequence[Bag], topic_count: int, seed: int) -> TopicModel:

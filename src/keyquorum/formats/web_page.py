@@ -1,0 +1,42 @@
+"""An HTML page, which is one document: its title and main text, without menus, footers and comments."""
+
+from collections.abc import Iterator
+
+from keyquorum.documents import Document
+from keyquorum.extras import require
+from keyquorum.formats.extracted import document_of, parsing
+from keyquorum.formats.reading import Reading
+from keyquorum.formats.source import FileError, Source, Undecodable
+
+_MAX_CHARACTERS = 20_000_000
+_BLOCKS = ("p", "head", "item", "cell", "quote", "lb", "div", "list", "row")
+
+
+def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document]]:
+    require("documents", "trafilatura")
+    from trafilatura import bare_extraction, extract_metadata, load_html
+
+    markup = _markup(source, reading)
+    with parsing("trafilatura", "an HTML page"):
+        # A fragment, as a content management system stores, is refused without the outer element.
+        tree = load_html(markup if "<html" in markup.lower() else f"<html><body>{markup}</body></html>")
+        title = None if tree is None else extract_metadata(tree, extensive=False).title
+        page = None if tree is None else bare_extraction(tree, include_comments=False)
+    if page is None or isinstance(page, dict):
+        raise FileError("The page has no text. If scripts fill it in, save it from a browser once it has loaded.")
+    for block in page.body.iter(*_BLOCKS):
+        block.text, block.tail = f"\u2029{block.text or ''}", f"\u2029{block.tail or ''}"
+    paragraphs = "".join(map(str, page.body.itertext())).split("\u2029")
+    yield "", document_of((" ".join(paragraph.split()) for paragraph in paragraphs), title)
+
+
+def _markup(source: Source, reading: Reading) -> str:
+    pieces: list[str] = []
+    size = 0
+    for piece in source.pieces(reading.encoding):
+        if isinstance(piece, Undecodable):
+            raise FileError(Undecodable.PROBLEM)
+        pieces.append(piece)
+        if (size := size + len(piece)) > _MAX_CHARACTERS:
+            raise FileError(f"The page is longer than the limit of {_MAX_CHARACTERS:,} characters of HTML.")
+    return "".join(pieces)
