@@ -80,7 +80,30 @@ def test_mistakes_get_a_message_and_harm_nothing(site, cli):
     assert "--role judge" in site.command("invite").err
     assert site.export() == before
     assert cli("panel", "restore", site.home / "new", site.home / "documents.jsonl").code == 1
+    assert "only part of it" in cli("panel", "restore", site.home / "new", site.folder / "panel.sqlite3").err
     assert not (site.home / "new").exists()
+
+
+def test_half_an_emoji_breaks_no_page(site):
+    (ann,) = site.create(documents=[{"id": "a", "text": "cut \ud83d off"}], runs={"r": {"a": ["\ud83d"]}}).invite()
+    assert ann.save(ann.work(), {"0-2": True}, action="finish").json()["closed"]
+    assert site.invite(1, "--role", "judge")[0].work("judge").questions
+    assert site.organiser().get("/dashboard/documents/1/").status_code == 200
+    assert len(site.marked("a")) == 1
+
+
+@pytest.mark.filterwarnings("ignore::keyquorum.KeyquorumWarning")
+def test_tei_goes_in_and_comes_out_with_the_judgements(site):
+    site.create(runs=True).command("export", "--output", site.home / "in", "--format", "tei")
+    site.folder = site.home / "second"
+    site.command("create", site.home / "in")
+    (judge,) = site.invite(1, "--role", "judge")
+    page = judge.work("judge")
+    judge.save(page, {name: {"score": 1} for name in page.questions}, action="finish")
+    site.command("export", "--output", site.home / "out.xml")
+    (judgement,) = kq.read(site.home / "out.xml")[0].runs[0].judgements
+    assert [(entry.phrase, entry.score) for entry in judgement.appropriateness] == [("wild bees", 1), ("spring", 1)]
+    assert [(entry.reference, entry.score) for entry in judgement.silence] == [("wild bees", 1), ("pollination", 1)]
 
 
 def test_a_run_is_cut_to_top_and_its_unknown_ids_are_reported(site):

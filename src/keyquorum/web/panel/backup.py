@@ -40,6 +40,8 @@ def back_up(output: Path) -> None:
 
 def restore(backup: Path, into: Path, url: str | None = None) -> None:
     folder.refuse_existing(into)
+    if backup.with_name(f"{backup.name}-wal").exists():
+        raise DataError(f"{backup} is a panel's own database, and only part of it. Run `keyquorum panel backup` first.")
     # Bringing an old backup up to date must not change the backup itself.
     with _scratch_database() as path:
         shutil.copyfile(backup, path)

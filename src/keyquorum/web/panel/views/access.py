@@ -8,13 +8,13 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from keyquorum.web.panel.models import Job, Panel, Person, Role
 from keyquorum.web.panel.settings import INTERFACE_LANGUAGES
 from keyquorum.web.panel.tasks import kinds_for
+from keyquorum.web.panel.views.pages import render
 
 Rest = ParamSpec("Rest")
 View = Callable[..., HttpResponseBase]
@@ -126,4 +126,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _bare(status: int, message: str) -> HttpResponse:
     """Without the database or the session, either of which may be what failed."""
-    return HttpResponse(render_to_string("panel/problem.html", {"message": message}), status=status)
+    return render(None, "panel/problem.html", {"message": message}, status=status)

@@ -7,7 +7,7 @@ from django.contrib import auth, messages
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django.views.i18n import set_language
@@ -17,6 +17,7 @@ from keyquorum.web.panel import people
 from keyquorum.web.panel.models import Panel, Person, Role
 from keyquorum.web.panel.transactions import writing
 from keyquorum.web.panel.views.access import allow, problem, tasks_on_offer
+from keyquorum.web.panel.views.pages import render
 
 THROTTLE_SECONDS = 15 * 60
 TRIES_PER_NAME = 5

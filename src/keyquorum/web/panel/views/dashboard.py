@@ -6,7 +6,6 @@ from pathlib import Path
 
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
 
 from keyquorum.errors import KeyquorumWarning
 from keyquorum.web.panel import exporting
@@ -15,6 +14,7 @@ from keyquorum.web.panel.kappa import recent_kappa
 from keyquorum.web.panel.models import Assignment, Kind, Panel, Person, Role
 from keyquorum.web.panel.tasks import TASKS
 from keyquorum.web.panel.views.access import allow, not_found
+from keyquorum.web.panel.views.pages import render
 
 
 @allow(Role.ORGANISER, methods=("GET", "HEAD"))

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from keyquorum.text.display import printable
@@ -15,6 +15,7 @@ from keyquorum.web.panel.overview import votes
 from keyquorum.web.panel.tasks.base import passage, phrases_by_system, texts_of
 from keyquorum.web.panel.views.access import allow
 from keyquorum.web.panel.views.downloads import csv_download
+from keyquorum.web.panel.views.pages import render
 
 _ROWS_PER_PAGE = 50
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from keyquorum.web.panel import people
@@ -16,6 +16,7 @@ from keyquorum.web.panel.progress import code
 from keyquorum.web.panel.transactions import writing
 from keyquorum.web.panel.views.access import PARTICIPANTS, allow, public_address
 from keyquorum.web.panel.views.downloads import csv_download
+from keyquorum.web.panel.views.pages import render
 
 _ACTIONS: dict[str, Callable[[Person], None]] = {
     "exclude": lambda person: people.set_excluded(person, True),

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from keyquorum.web.panel import administration, briefings
@@ -11,6 +11,7 @@ from keyquorum.web.panel.models import Panel, Person, Role
 from keyquorum.web.panel.settings import INTERFACE_LANGUAGES
 from keyquorum.web.panel.transactions import writing
 from keyquorum.web.panel.views.access import PARTICIPANTS, allow
+from keyquorum.web.panel.views.pages import render
 
 
 @allow(Role.ORGANISER)

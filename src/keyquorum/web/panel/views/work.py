@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ from keyquorum.web.panel.tasks import TASKS, kinds_for
 from keyquorum.web.panel.tasks.base import RefusedError, passage
 from keyquorum.web.panel.transactions import writing
 from keyquorum.web.panel.views.access import PARTICIPANTS, allow, forbidden, problem
+from keyquorum.web.panel.views.pages import render
 
 
 @allow(*PARTICIPANTS)

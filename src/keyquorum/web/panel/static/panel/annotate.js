@@ -200,6 +200,7 @@ function finish() {
 
 element("finish").addEventListener("click", finish);
 addEventListener("keydown", (event) => {
+  if (event.key === "ArrowRight" && event.target === document.body && !event.altKey) passage.root.focus();
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !element("flag-dialog").open) finish();
 });
 
