@@ -26,7 +26,9 @@ postgres_password=$(python3 -c 'import secrets; print(secrets.token_hex(16))')
 echo "$postgres_password" >"$postgres_home/password"
 if [ "$(id -u)" = 0 ]; then chown -R postgres "$postgres_home"; fi
 
-eval "postgres_earlier_trap=($(trap -p EXIT))"
+# A subshell lists its parent's trap, which is not its own to run.
+postgres_earlier_trap=()
+if [ "$BASH_SUBSHELL" = 0 ]; then eval "postgres_earlier_trap=($(trap -p EXIT))"; fi
 trap "${postgres_earlier_trap[2]:-:}
 stop_postgres" EXIT
 
