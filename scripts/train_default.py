@@ -50,9 +50,16 @@ SOURCES = (
     Source(NEWS, "en", 300, 8),
 )
 
-# Authors' keywords are shorter than the phrases of readers and indexers, and often part of a longer term. These
-# weights, added to the log-odds, move the model from the one convention toward the other. They are set by hand.
-TAGS = {"noun_head": 1.0, "free_share": 0.3, "same_word_before": -0.7, "same_word_after": -0.7}
+# Weights added to the log-odds, set by hand. Every style has these, against fragments and for long texts.
+TAGS = {
+    "noun_head": 1.0,
+    "bland_adjective": -0.7,
+    "free_share": 0.3,
+    "same_word_before": -0.7,
+    "same_word_after": -0.7,
+    "rarer_than_best_in_long_text": -1.0,
+}
+# Authors' keywords, which the trees learn from, are shorter than indexers' terms and often only part of one.
 TERMS = TAGS | {"log_words": 1.8, "free_share": 2.2, "proper_noun_share": -0.6, "centrality_sum": 0.5}
 # English joins nouns with spaces, where Dutch writes one word and French needs a preposition.
 BALANCED = {

@@ -118,9 +118,10 @@ def test_no_pronouns_or_articles(extract):
 
 
 def test_same_result_under_any_hash_seed():
+    text = CASES["non-deterministic"]["text"]
     program = (
         f"import keyquorum as kq\nfor method in {METHODS}:\n"
-        f"    print([p.to_dict() for p in kq.extract({CASES['non-deterministic']['text']!r}, method=method, lang='en')])"
+        f"    print([p.to_dict() for p in kq.extract({text!r}, method=method, lang='en')])"
     )
     outputs = {
         subprocess.check_output([sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": str(seed)})

@@ -17,7 +17,8 @@ def tagged(nlp, text, tags):
 
 
 def test_the_factory_is_found_without_importing_keyquorum():
-    program = "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('keyquorum'); print(nlp('A flood barrier.')._.keyphrases[0])"
+    program = "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('keyquorum'); "
+    program += "print(nlp('A flood barrier.')._.keyphrases[0])"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "flood barrier"
 
 

@@ -76,6 +76,12 @@ def _bland_adjective(facts: Facts) -> Values:
     return np.maximum(blandness[facts.candidates.first], blandness[facts.candidates.end - 1])
 
 
+def _rarer_than_best_in_long_text(facts: Facts) -> Values:
+    """0 up to 1,000 tokens. Beyond, trees that learned on short texts cannot tell five occurrences from fifty."""
+    length = np.log(facts.document_size / 1000).clip(0, 2)
+    return -length * np.log(facts.against_best(facts.count * facts.idf).clip(min=1e-3))
+
+
 def _noun_head(facts: Facts) -> Values:
     occurrences = facts.occurrences
     place = (facts.head - facts.candidates.first)[occurrences.candidate]
@@ -88,6 +94,7 @@ _BY_REASON: dict[str, dict[str, Compute]] = {
     "frequency": {
         "count": lambda f: f.count,
         "count_against_best": lambda f: f.against_best(f.count.astype(np.float64)),
+        "rarer_than_best_in_long_text": _rarer_than_best_in_long_text,
         "early_count": lambda f: f.early_count,
         "tfidf": lambda f: f.count / f.document_size * f.idf,
         "tfidf_against_best": lambda f: f.against_best(f.count * f.idf),
