@@ -1,13 +1,15 @@
 """Fitting a model, with its settings and threshold chosen by cross-validation over documents."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from keyquorum.arrays import Bools, Floats, Ints, rank_within, sigmoid, sum_by
 from keyquorum.errors import DataError
+from keyquorum.extraction.background import Background
 from keyquorum.extraction.default import default_model
 from keyquorum.extraction.features import OWN_LEXICAL
 from keyquorum.extraction.lexicon import Lexicon
@@ -53,7 +55,7 @@ def tune(examples: Examples, recipe: Recipe, progress: Progress = iter) -> Tuned
 
     scores = np.empty((len(fits), len(examples)))
     scores[:, np.argsort(row_fold, kind="stable")] = sigmoid(np.concatenate(held_out, axis=1))
-    quality = np.array([_quality_by_document(examples, of_setting) for of_setting in scores])
+    quality = np.array([quality_by_document(examples, of_setting) for of_setting in scores])
     best = int(quality.mean(axis=1).argmax())
     best_elsewhere = np.array([quality[:, trainer.folds != fold].mean(axis=1).argmax() for fold in range(fold_count)])
     threshold = best_threshold(scores[best], examples.votes > 0, int(examples.corpus.reference_counts.sum()))
@@ -61,7 +63,7 @@ def tune(examples: Examples, recipe: Recipe, progress: Progress = iter) -> Tuned
     return Tuned(model, fits[best].setting, fold_count, scores[best_elsewhere[row_fold], np.arange(len(examples))])
 
 
-def _quality_by_document(examples: Examples, scores: Floats) -> Floats:
+def quality_by_document(examples: Examples, scores: Floats) -> Floats:
     """The mean of F1@1 to F1@15, which is steadier than any one of them."""
     ranks = rank_within(examples.offsets, scores)
     hits = np.flatnonzero((examples.votes > 0) & (ranks < _TUNED_DEPTH))
@@ -79,16 +81,44 @@ def best_threshold(scores: Floats, correct: Bools, reference_count: int) -> floa
     return float(scores[order[f1.argmax()]]) - 1e-6
 
 
+class Prepared(NamedTuple):
+    """What training needs to know of candidates before it sees a label, so that many trainings can share it."""
+
+    table: Table
+    start_trees: Floats
+
+    @classmethod
+    def of(cls, examples: Examples, recipe: Recipe) -> "Prepared":
+        start = _start(examples, recipe)
+        return cls.with_features(examples, recipe.feature_names(start), recipe.background, start)
+
+    @classmethod
+    def with_features(
+        cls, examples: Examples, features: Sequence[str], background: Background | None, start: Model | None
+    ) -> "Prepared":
+        table = examples.table(features, background, start.lexicon if start else None)
+        return cls(table, start.forest.predict(table) if start else np.zeros(len(examples)))
+
+    @classmethod
+    def join(cls, parts: Sequence["Prepared"]) -> "Prepared":
+        """A copy, which a trainer may write in."""
+        return cls(np.hstack([part.table for part in parts]), np.concatenate([part.start_trees for part in parts]))
+
+
+def _start(examples: Examples, recipe: Recipe) -> Model | None:
+    return default_model(examples.corpus.lang) if recipe.starts_from_default else None
+
+
 class Trainer:
     """The features, labels and folds of one training run."""
 
-    def __init__(self, examples: Examples, recipe: Recipe) -> None:
+    def __init__(self, examples: Examples, recipe: Recipe, prepared: Prepared | None = None) -> None:
         self.examples, self.recipe = examples, recipe
-        self.start = default_model(examples.corpus.lang) if recipe.starts_from_default else None
+        self.start = _start(examples, recipe)
         self.features = recipe.feature_names(self.start)
         self.lexicon = self.start.lexicon if self.start else Lexicon()
-        self._table = examples.table(self.features, recipe.background, self.lexicon)
-        self.start_trees = self.start.forest.predict(self._table) if self.start else np.zeros(len(examples))
+        prepared = prepared or Prepared.with_features(examples, self.features, recipe.background, self.start)
+        self._table, self.start_trees = prepared
         self._own_rows = [self.features.index(name) for name in OWN_LEXICAL if name in self.features]
         self._own_features: dict[frozenset[int], Table] = {}
 
@@ -105,6 +135,10 @@ class Trainer:
     @cached_property
     def _choices(self) -> Choices:
         return Choices.of(self.examples, self.folds)
+
+    @cached_property
+    def _own_lexicon(self) -> Lexicon:
+        return self._choices.lexicon() if self._own_rows else Lexicon()
 
     def table_without(self, held_out: int) -> Table:
         """The features, where those learned from labels see neither the held-out fold nor the row's own."""
@@ -145,6 +179,21 @@ class Trainer:
         fit = LEARNERS[self.recipe.learner].fit
         return fit(with_unlabelled_positives(problem, fit(problem)[0]) if self.recipe.positive_unlabelled else problem)
 
+    def fit_on_all(self) -> list[Fit]:
+        """Every setting, fitted as `tune` fits its final model."""
+        return self.fit(self.table_without(FOLDS), np.ones(len(self.examples), dtype=np.bool_))
+
+    def scores(self, fits: Sequence[Fit], unseen: Examples, prepared: Prepared) -> list[Floats]:
+        """What the model of each of `fit_on_all`'s fits gives the candidates of other documents."""
+        table, start_trees = prepared
+        if self._own_rows:
+            table[self._own_rows] = unseen.table(OWN_LEXICAL, own_lexicon=self._own_lexicon)
+        # `Fit.log_odds` rounds by a candidate's place in the table, which would break ties unlike the model.
+        return [
+            sigmoid(self.model(fit, 0).linear_part(table) + fit.start_share * start_trees + fit.forest.predict(table))
+            for fit in fits
+        ]
+
     def model(self, fit: Fit, threshold: float) -> Model:
         """The starting model's trees and lexicon are copied in, so a later default model cannot change this one."""
         background = self.recipe.background
@@ -156,7 +205,7 @@ class Trainer:
             bias=float(fit.bias),
             forest=self.start.forest.scaled(fit.start_share) + fit.forest if self.start else fit.forest,
             lexicon=self.lexicon,
-            own_lexicon=self._choices.lexicon() if self._own_rows else Lexicon(),
+            own_lexicon=self._own_lexicon,
             threshold=threshold,
             background=background.fingerprint if background else None,
             about={
