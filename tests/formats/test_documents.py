@@ -67,6 +67,11 @@ def test_a_pdf_gives_its_pages_with_broken_words_joined(save):
     assert kq.read(path) == [kq.Document(text, id="paper")]
 
 
+def test_a_heading_in_a_pdf_does_not_run_into_the_text(save):
+    lines = ["Solar Power", "Panels are now on most roofs of New", "York, and more come."]
+    assert kq.read(save("a.pdf", pdf(lines)))[0].text == f"{lines[0]}\n\n{lines[1]}\n{lines[2]}"
+
+
 def test_a_scanned_pdf_says_so(cli, save):
     outcome = cli("extract", save("scan.pdf", pdf(None, None)))
     assert outcome.code == 1
@@ -93,10 +98,14 @@ def test_a_word_file_gives_its_text_with_changes_accepted(tmp_path):
     paragraph = file.add_paragraph("The café runs on ")
     paragraph._p.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:delText>coal</w:delText></w:r></w:del>"))
     paragraph._p.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>sunlight</w:t></w:r></w:ins>"))
+    box = "<w:txbxContent><w:p><w:r><w:t>Aside</w:t></w:r></w:p></w:txbxContent>"
+    names = f'{nsdecls("w")} xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    choices = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    paragraph._p.append(parse_xml(f"<w:r {names}>{choices}</w:r>"))
     for cell, text in zip(file.add_table(1, 2).rows[0].cells, ("Panels", "Masts"), strict=True):
         cell.text = text
     file.save(tmp_path / "report.docx")
-    text = "The café runs on sunlight\n\nPanels\n\nMasts"
+    text = "The café runs on sunlight\n\nAside\n\nPanels\n\nMasts"
     assert kq.read(tmp_path / "report.docx") == [kq.Document(text, id="report", title="Solar power")]
 
 

@@ -51,8 +51,8 @@ def test_articles_are_read_as_prose(save, name):
     path = save(name, bz2.compress(data[:400]) + bz2.compress(data[400:]))
     with pytest.warns(kq.KeyquorumWarning) as caught:
         assert kq.read(path) == [kq.Document(PROSE, id="3", title="Fusée", lang="fr")]
-    assert [str(warning.message).split(" that")[0].split(":")[0] for warning in caught] == [
-        "Left out 2 pages",
+    assert [str(warning.message).split(":")[0] for warning in caught] == [
+        "Left out 2 pages (a redirect, or not an article)",
         "Left out 1 article with no prose",
     ]
 

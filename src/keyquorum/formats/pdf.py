@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
@@ -12,6 +13,7 @@ from keyquorum.formats.extracted import document_of, parsing
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.source import FileError, Source
 
+_SHORT_LINE = 0.6
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]++)[-\xad] ?\n([^\W\d_]++)")
 _WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
@@ -44,7 +46,17 @@ def _page_texts(pdf: Any, scanned: list[int]) -> Iterator[str]:
         text = page.extract_text()
         if not text.strip() and len(page.images):
             scanned.append(number)
-        yield _LIGATURE.sub(lambda match: normalize("NFKC", match[0]), text)
+        yield _with_paragraphs(_LIGATURE.sub(lambda match: normalize("NFKC", match[0]), text))
+
+
+def _with_paragraphs(text: str) -> str:
+    """A PDF has only lines. A short one, such as a heading, ends a paragraph unless the next goes on in lower case."""
+    lines = text.split("\n")
+    short = _SHORT_LINE * sorted(map(len, lines))[len(lines) * 4 // 5]
+    return "\n".join(
+        f"{line}\n" if len(line) < short and not (following[:1].islower() or line.endswith("-")) else line
+        for line, following in pairwise([*lines, ""])
+    )
 
 
 def _with_whole_words(text: str) -> str:

@@ -1,5 +1,6 @@
 """An HTML page, which is one document: its title and main text, without menus, footers and comments."""
 
+import warnings
 from collections.abc import Iterator
 
 from keyquorum.documents import Document
@@ -14,7 +15,9 @@ _BLOCKS = ("p", "head", "item", "cell", "quote", "lb", "div", "list", "row")
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document]]:
     require("documents", "trafilatura")
-    from trafilatura import bare_extraction, extract_metadata, load_html
+    # Its downloader, which is never used here, warns about proxies as it loads.
+    with warnings.catch_warnings(action="ignore"):
+        from trafilatura import bare_extraction, extract_metadata, load_html
 
     markup = _markup(source, reading)
     with parsing("trafilatura", "an HTML page"):

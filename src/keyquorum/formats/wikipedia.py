@@ -73,7 +73,7 @@ def _pages(source: Source, reading: Reading) -> Iterator[_Page]:
             if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None:
                 yield _Page(element.findtext("{*}id"), title, markup, root.get(_XML_LANG), hidden)
             else:
-                reading.leave_out("page", "that redirects or is not an article", source.at(f"page {title!r}"))
+                reading.leave_out("page", "(a redirect, or not an article)", source.at(f"page {title!r}"))
             markup = ""
             del root[:]
 
