@@ -206,4 +206,4 @@ def test_the_real_corpus(data):
         for name in ("stem", "judged")
     )
     assert stem == approx([0.42, 0.28, 0.42, 0.22], abs=0.01)
-    assert all(np.array(judged) >= [0.65, 0.40, 0.695, 0.54])
+    assert all(np.array(judged) >= [0.65, 0.40, 0.70, 0.54])

@@ -38,10 +38,11 @@ _RISES_WITH: Mapping[str, tuple[str, ...]] = {
     "silence": _LIKENESS,
 }  # fmt: skip
 _BOOSTING = {
-    "max_depth": MAX_DEPTH, "subsample": 0.6, "colsample_bynode": 0.15, "min_child_weight": 30, "reg_lambda": 20,
+    "max_depth": MAX_DEPTH, "colsample_bynode": 0.15, "min_child_weight": 30, "reg_lambda": 20,
     "max_bin": 48, "nthread": 1, "seed": 0,
 }  # fmt: skip
-_TOTAL_STEP = 12
+# The share of the rows that a tree sees, and the learning rate times the number of trees.
+_PACE = {"appropriateness": (0.6, 12.0), "silence": (0.8, 8.4)}
 _RIDGE = 100
 _VALUE_STEPS = 2**14
 
@@ -68,7 +69,8 @@ def fit_metric(judged: Sequence[Document], abstracts: Sequence[Document], *, tre
             values, rising = table_of(rows, features), [int(each.startswith(_RISES_WITH[aspect])) for each in features]
             kept = {WHOLE: domains >= 0} | {domain: domains != at for at, domain in enumerate(collection.groups)}
             forests = {
-                fit: _fit(values[:, own], items.score[own], domains[own], rising, count) for fit, own in kept.items()
+                fit: _fit(values[:, own], items.score[own], domains[own], rising, count, _PACE[aspect])
+                for fit, own in kept.items()
             }
             regressors[f"{name}/{aspect}"] = Regressor(features, forests)
     seen = {
@@ -78,7 +80,9 @@ def fit_metric(judged: Sequence[Document], abstracts: Sequence[Document], *, tre
     return JudgedModel(usage, subjects, regressors, seen)
 
 
-def _fit(table: Table, scores: Floats, domains: Ints, rising: Sequence[int], trees: int) -> Forest:
+def _fit(
+    table: Table, scores: Floats, domains: Ints, rising: Sequence[int], trees: int, pace: tuple[float, float]
+) -> Forest:
     """Half the chance of at least 1, plus half the chance of 2: a poor form and a wrong topic have other causes."""
     import xgboost
 
@@ -88,7 +92,8 @@ def _fit(table: Table, scores: Floats, domains: Ints, rising: Sequence[int], tre
         base = float(target.mean())
         settings = {
             **_BOOSTING,
-            "eta": min(_TOTAL_STEP / trees, 0.3),
+            "subsample": pace[0],
+            "eta": min(pace[1] / trees, 0.3),
             "base_score": base,
             "monotone_constraints": tuple(rising),
         }

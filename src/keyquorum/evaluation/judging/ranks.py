@@ -4,6 +4,8 @@
 is what SciPy gives on the items repeated so often, or NaN where one side is constant.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from keyquorum.arrays import Floats, Ints
@@ -42,6 +44,7 @@ def spearman(x: Floats, y: Floats, owners: Ints, weights: Floats) -> Floats:
     width = y_levels.max() + 1
     # Items that tie on both sides are one cell. Most metrics have few, and then one product gives their sizes.
     cells, cell = np.unique(x_levels * width + y_levels, return_inverse=True)
+    blocks: Iterator[Floats]
     if len(cells) * len(weights) <= _PAIRS_AT_ONCE // 4:
         owned = np.bincount(cell * len(weights) + owners, minlength=len(cells) * len(weights))
         blocks = (owned.reshape(len(cells), -1).astype(np.float64) @ each for each in _blocks(weights, len(cells)))

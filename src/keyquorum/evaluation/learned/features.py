@@ -9,9 +9,9 @@ import numpy as np
 from keyquorum.arrays import Floats
 from keyquorum.evaluation.learned.guards import form_of
 from keyquorum.evaluation.learned.passages import Passage
-from keyquorum.evaluation.learned.subjects import Subjects, unit
+from keyquorum.evaluation.learned.subjects import Subjects, nearness, unit
 from keyquorum.evaluation.learned.terms import UNLIKE, Likeness, Term, found_among, kinship, likeness, term_of
-from keyquorum.evaluation.learned.usage import UNKNOWN, Usage
+from keyquorum.evaluation.learned.usage import UNKNOWN, Usage, endings
 
 Row = dict[str, float]
 
@@ -36,6 +36,8 @@ class Describer:
         content = [word for word in passage.words if not word.is_stop]
         self._text = subjects.direction([word.stem for word in content], passage.lang)
         self._title = subjects.direction([word.stem for word in content if word.in_title], passage.lang)
+        self._words = subjects.each([word.stem for word in content], passage.lang)
+        self._as_reference: dict[str, tuple[Floats, Row]] = {}
         self._alone: dict[str, Row] = {}
         self._directions: dict[str, Floats] = {}
         self._pairs: dict[tuple[str, str], Likeness] = {}
@@ -74,9 +76,23 @@ class Describer:
                 zip(references, self._subjects(references, sound, references), strict=True)
             )
         ]
-        for row in reference_rows:
+        run_words = self.subjects.each([stem for phrase in sound for stem in phrase.content], self.passage.lang)
+        in_text = {
+            f"all_references_{name}": fmean([min(row[name], 1) for row in reference_rows] or [0])
+            for name in ("count", "words_in_text")
+        }
+        for reference, row in zip(references, reference_rows, strict=True):
+            own_words, facts = self._of_reference(reference)
+            row |= facts | in_text | nearness(own_words, run_words, "words_in_run")
             row["spelling_missed"] = row["spelt_in_text_mean"] - row["spelt_by_others_mean"]
         return Described(phrases, references, phrase_rows, reference_rows, table, forms)
+
+    def _of_reference(self, reference: Term) -> tuple[Floats, Row]:
+        """Its words' vectors, and what holds whatever the run."""
+        if reference.text not in self._as_reference:
+            own = self.subjects.each(reference.content, self.passage.lang)
+            self._as_reference[reference.text] = own, endings(reference) | nearness(own, self._words, "words_in_text")
+        return self._as_reference[reference.text]
 
     def _directions_of(self, terms: Sequence[Term]) -> Floats:
         for term in terms:

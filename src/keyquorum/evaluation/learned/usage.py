@@ -18,11 +18,22 @@ UNKNOWN = -1.0
 Counts = tuple[int, int, int, int]
 """Abstracts that have it in their text; of those, in a keyword; as a whole keyword; in their title."""
 
+# Of an action, a quality, a discipline, an agent, a participle and an adjective, and of a plural.
+_FRENCH_ENDINGS = (
+    ("tion", "tions", "sion"), ("ment", "ments", "age"), ("ité", "ités"), ("ie", "isme"), ("ique", "iques"),
+    ("eur", "eurs"), ("é", "ée", "és", "ées"), ("al", "ale", "aux", "ales", "el", "elle", "if", "ive", "aire", "aires"),
+    ("s", "x"),
+)  # fmt: skip
 _NEVER: Counts = (0, 0, 0, 0)
 
 
 def key_of(term: Term) -> str:
     return " ".join(term.content)
+
+
+def endings(term: Term) -> dict[str, float]:
+    """What kind of word opens a reference. The tagger cannot say, as half of them are not in the text."""
+    return {f"usage_ending_{kinds[0]}": "".join(term.words[:1]).endswith(kinds) for kinds in _FRENCH_ENDINGS}
 
 
 @dataclass(frozen=True, eq=False)
