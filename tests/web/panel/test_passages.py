@@ -57,6 +57,11 @@ def test_wrapped_lines_flow_and_paragraphs_stay_apart():
     assert shown == 'One long line.<span class="break">\n</span>Two'
 
 
+def test_an_endless_paragraph_is_broken_after_sentences():
+    shown = markup.shaded(Passage.tokenised("", "The tram runs again. " * 200, "en"))["text"]
+    assert shown.count('again.<span class="break">') == shown.count("<span") == 2
+
+
 def test_the_briefing_markup():
     assert briefings.as_html("# Hi\nOne\n**two**\n\n- a\n- [[b]]\n> c < d") == (
         "<h2>Hi</h2>\n<p>One <strong>two</strong></p>\n<ul><li>a</li><li><mark>b</mark></li></ul>\n"

@@ -1,6 +1,7 @@
 """A passage as HTML."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
@@ -13,6 +14,8 @@ from keyquorum.web.panel.passages import Passage, is_word
 SHADES = 5
 _LINE_END = re.compile(r"\r\n|[\n\r\u2028\u2029]")
 _WRAPPED_WIDTH = 100
+# In tokens. Text taken from a PDF often has no paragraphs at all.
+_LONGEST_PARAGRAPH = 400
 _BREAK = '<span class="break">\n</span>'
 
 
@@ -53,7 +56,7 @@ def _fields(passage: Passage, render: Callable[[range, Callable[[int], str]], st
     lengths = [len(line) for line in _LINE_END.split(passage.text)]
     hard_wrapped = max(lengths) <= _WRAPPED_WIDTH
 
-    def gap(number: int) -> str:
+    def written_gap(number: int) -> str:
         between = passage.gap_before(number)
         if between in ("", " "):
             return between
@@ -63,5 +66,22 @@ def _fields(passage: Passage, render: Callable[[range, Callable[[int], str]], st
         mid_sentence = is_word(passage.written[number - 1]) or passage.written[number - 1] == ","
         return " " if len(ended) == 1 and not indent and hard_wrapped and mid_sentence else _BREAK
 
+    gaps, opening = [], passage.title_tokens
+    for number in range(len(passage)):
+        gaps.append(written_gap(number))
+        length = number - opening
+        is_long = length > _LONGEST_PARAGRAPH and (
+            passage.written[number - 1] == "." or length > 2 * _LONGEST_PARAGRAPH
+        )
+        if gaps[-1] == _BREAK or (is_long and gaps[-1] == " "):
+            gaps[-1], opening = _BREAK, number
+    gap = gaps.__getitem__
     title, text = range(passage.title_tokens), range(passage.title_tokens, len(passage))
-    return {"title": mark_safe(render(title, gap)), "text": mark_safe(render(text, gap))}
+    parts = {"title": render(title, gap), "text": render(text, gap), "direction": _direction(passage.text)}
+    return {name: mark_safe(html) for name, html in parts.items()}
+
+
+def _direction(text: str) -> str:
+    """What `dir="auto"` would find, but Chromium looks again for every token that it parses."""
+    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return "ltr" if next(strong, "L") == "L" else "rtl"
