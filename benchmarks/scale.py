@@ -1,10 +1,11 @@
 """Measure `extract` and `background` on large corpora. Linux only.
 
-usage: python benchmarks/scale.py DATA_FOLDER [workers] [growth] [million] [pruning]
+usage: python benchmarks/scale.py DATA_FOLDER [workers] [growth] [million] [table] [pruning]
 
     workers   one worker against two on 20,000 abstracts; it needs two idle cores
     growth    time and memory from 10,000 to 100,000 generated documents
-    million   document frequencies of a million generated documents, against exact counts
+    million   document frequencies of a million generated documents
+    table     memory and errors of a table that overflows, against exact counts
     pruning   what a table that is too small costs TF-IDF on real abstracts
 """
 
@@ -30,7 +31,7 @@ from wordfreq import top_n_list
 import keyquorum as kq
 from keyquorum.api.backgrounds import counting
 from keyquorum.arrays import find
-from keyquorum.training.backgrounds import MAX_ENTRIES, Counts, DocumentFrequencies, gather_background
+from keyquorum.training.backgrounds import MAX_ENTRIES, DocumentFrequencies, gather_background
 
 # VmHWM starts afresh in a new program, where ru_maxrss would inherit this process's peak.
 MEASURED_COMMAND = """
@@ -42,6 +43,7 @@ atexit.register(report)
 keyquorum.cli.main()
 """
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+WORDS = 40
 SAMPLED_HASHES = 64
 
 
@@ -69,14 +71,14 @@ def made_up_word(rank: int) -> str:
     return word
 
 
-def generated(count: int, length: int) -> Iterator[dict[str, str]]:
+def generated(count: int) -> Iterator[dict[str, str]]:
     """Words drawn by Zipf's law with no last rank, so new ones never stop coming. Past 50,000 they are made up."""
     real = [word for word in top_n_list("en", 55_000) if word.isalpha()][:50_000]
     random = np.random.default_rng(0)
     for _ in range(count):
-        ranks = (random.pareto(0.35, length) * 8).clip(max=1e15).astype(np.int64).tolist()
+        ranks = (random.pareto(0.35, WORDS) * 8).clip(max=1e15).astype(np.int64).tolist()
         words = [real[rank] if rank < len(real) else made_up_word(rank) for rank in ranks]
-        sentences = (" ".join(words[start : start + 20]).capitalize() for start in range(0, length, 20))
+        sentences = (" ".join(words[start : start + 20]).capitalize() for start in range(0, WORDS, 20))
         yield {"lang": "en", "text": ". ".join(sentences) + "."}
 
 
@@ -106,39 +108,43 @@ def workers(data: Path, scratch: Path) -> None:
 
 
 def growth(_: Path, scratch: Path) -> None:
-    corpora = [saved(generated(count, 100), scratch / f"{count}.jsonl") for count in (10_000, 100_000)]
+    corpora = [saved(generated(count), scratch / f"{count}.jsonl") for count in (100, 10_000, 100_000)]
     for command in ("extract --format jsonl", "background --topics 20"):
-        small, large = (cost_of(*command.split(), corpus, "--output", scratch / "result") for corpus in corpora)
+        tiny, small, large = (cost_of(*command.split(), corpus, "--output", scratch / "result") for corpus in corpora)
+        net = (large.own_cpu - tiny.own_cpu) / (small.own_cpu - tiny.own_cpu)
         print(
-            f"{command}: CPU {small.own_cpu:.1f} s and {large.own_cpu:.1f} s "
-            f"({large.own_cpu / small.own_cpu:.1f} times), peak {small.megabytes:.0f} MB and {large.megabytes:.0f} MB"
+            f"{command}: CPU {small.own_cpu:.1f} s and {large.own_cpu:.1f} s, "
+            f"{large.own_cpu / small.own_cpu:.1f} times ({net:.1f} less the time for 100 documents), "
+            f"peak {small.megabytes:.0f} MB and {large.megabytes:.0f} MB"
         )
 
 
 def million(_: Path, scratch: Path) -> None:
-    corpus = saved(generated(1_000_000, 40), scratch / "million.jsonl")
-    sampled = bytearray()
+    corpus = saved(generated(1_000_000), scratch / "million.jsonl")
+    cost = cost_of("background", corpus, "--output", scratch / "million.background")
+    print(
+        f"{kq.Background.load(scratch / 'million.background')}: CPU {cost.own_cpu:.0f} s, peak {cost.megabytes:.0f} MB"
+    )
 
-    def with_sample(counted: Iterable[Counts]) -> Iterator[Counts]:
-        for counts in counted:
-            hashes = np.frombuffer(counts.hashes, dtype=np.uint64)
-            sampled.extend(hashes[hashes < 2**64 // SAMPLED_HASHES].tobytes())
-            yield counts
 
-    start = time.process_time()
-    background = gather_background(with_sample(counting(None, 0)(kq.stream(corpus), None)), topics=0, seed=0)
-    background.save(scratch / "million.background")
-    seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    hashes, exact = np.unique(np.frombuffer(sampled, dtype=np.uint64), return_counts=True)
-    print(f"{background}: CPU {seconds:.0f} s, peak {peak:.0f} MB")
-    print(f"File: {(scratch / 'million.background').stat().st_size / 1e6:.0f} MB")
-    print(f"About {len(hashes) * SAMPLED_HASHES:,} distinct phrases for a table of {MAX_ENTRIES:,}")
-    place = find(background._hashes, hashes)
-    counted = np.where(place >= 0, background._counts[place], 1)
-    for low, high in ((2, 4), (5, 9), (10, 99), (100, 10**6)):
+def table(_: Path, __: Path) -> None:
+    """Ranks with a tail so long that over a third of all draws are new stand in for the phrases of longer texts."""
+    random, frequencies, sampled = np.random.default_rng(0), DocumentFrequencies(), []
+    for _million in range(200):
+        hashes = np.floor(random.pareto(0.05, 1_000_000)).view(np.uint64)
+        hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+        frequencies.add(hashes)
+        sampled.append(hashes[hashes < 2**64 // SAMPLED_HASHES])
+    kept, counts = frequencies.repeated()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    hashes, exact = np.unique(np.concatenate(sampled), return_counts=True)
+    print(f"About {len(hashes) * SAMPLED_HASHES:,} distinct for a table of {MAX_ENTRIES:,}, peak {peak:.0f} MB")
+    place = find(kept, hashes)
+    counted = np.where(place >= 0, counts[place], 1)
+    for low, high in ((2, 4), (5, 9), (10, 99), (100, 10**9)):
         band = (low <= exact) & (exact <= high)
         print(
-            f"In {low} to {high:,} documents: {np.mean(counted[band] == exact[band]):.1%} exact, "
+            f"Seen {low} to {high:,} times: {np.mean(counted[band] == exact[band]):.1%} exact, "
             f"{np.mean(place[band] < 0):.1%} lost, most missed {np.max(exact[band] - counted[band])}, "
             f"mean IDF error {np.mean(np.log(exact[band] / counted[band])):.3f}"
         )
@@ -165,12 +171,12 @@ def pruning(data: Path, _: Path) -> None:
         print(f"{overflow:>3} times the table: {len(hashes):>7,} kept, {same:.1%} of top 10 same, F1@10 {score:.4f}")
 
 
-PARTS = {part.__name__: part for part in (million, workers, growth, pruning)}
+PARTS = {part.__name__: part for part in (table, workers, growth, million, pruning)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not PARTS.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
-    # `million` comes first because it reports this process's own peak.
+    # `table` comes first because it reports this process's own peak.
     for name in [name for name in PARTS if name in (sys.argv[2:] or PARTS)]:
         print(f"== {name}", flush=True)
         with TemporaryDirectory() as folder:
