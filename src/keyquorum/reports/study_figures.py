@@ -84,6 +84,7 @@ def by_training_size(study: StudyResults) -> Iterator[LineFigure]:
 
 def by_length(study: StudyResults) -> LineFigure:
     shown, words = main_systems(study), [band.median for band in study.lengths]
+    long = max(words) >= 5000
     lines = [
         Line(
             label(system),
@@ -96,7 +97,8 @@ def by_length(study: StudyResults) -> LineFigure:
     return LineFigure(
         title="Figure 11. F1 per annotator at the tuned threshold, by document length",
         lines=lines,
-        x_label="Words in the document",
+        x_label="Words in the document" + " (thousands)" * long,
+        x_scale=0.001 if long else 1,
         y_label="F1 (%)",
         note=f"Each point is a band of test documents, at its median. Bars are 95% intervals for {lines[0].name}.",
     )
