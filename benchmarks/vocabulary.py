@@ -16,8 +16,7 @@ def with_other_records_terms(records: list[kq.Document], mode: str) -> dict[str,
     for record in records:
         others = [other for other in records if other is not record]
         terms = sorted({phrase.text for other in others for one in other.opinions for phrase in one.keyphrases})
-        phrases = kq.extract(record, vocabulary=terms, vocabulary_mode=mode)
-        run[record.id] = [phrase.label or phrase.text for phrase in phrases]
+        run[record.id] = kq.extract(record, vocabulary=terms, vocabulary_mode=mode)
     return run
 
 

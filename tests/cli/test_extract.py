@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +91,10 @@ def test_extracting_imports_nothing_heavy(articles):
         "wordfreq",
         "xgboost",
     }
+
+
+def test_skipping_covers_documents_in_another_language_than_the_backgrounds(cli, articles):
+    background = Path(__file__).parents[1] / "fixtures" / "version-1.background"
+    outcome = cli("extract", articles, "--background", background, "--skip-errors", "-f", "jsonl", "--top", 10**30)
+    assert [line["id"] for line in lines(outcome.out)] == ["flood-barrier"]
+    assert "Skipped 2 documents" in outcome.err

@@ -94,3 +94,19 @@ def test_bad_vocabularies(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(kq.DataError, match=message):
         found(tmp_path / name)
+
+
+def test_a_comma_stays_inside_a_variant(tmp_path):
+    (tmp_path / "terms.csv").write_text('prefLabel@en,synonyms\nDike,"Barriers, Flood"\nHarbour,\n')
+    assert found(tmp_path / "terms.csv") == {("Harbour", None, 1)}
+
+
+def test_a_dict_gives_variants_and_evaluation_scores_the_label():
+    documents = [kq.Document(TEXT, opinions=[kq.Opinion("a", ["Dike"])])]
+    result = kq.evaluate(documents, kq.Extractor(vocabulary={"Dike": ["levee"]}), metrics="f1@1")
+    assert result.systems[0].pooled["f1@1"] == 1
+
+
+def test_labels_too_long_to_match_are_counted():
+    with pytest.warns(kq.KeyquorumWarning, match="over 8 words"):
+        found(["United Nations Convention on the Law of the Sea"])

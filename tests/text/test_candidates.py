@@ -71,3 +71,36 @@ def test_blocked_words_and_phrases_in_any_inflection():
 def test_bad_patterns(pattern, message):
     with pytest.raises(UsageError, match=message):
         proposed(TEXT, pattern)
+
+
+def test_only_a_participle_joins_a_noun_phrase():
+    english = proposed(
+        "Teachers feared COVID-19. The contract lets SpaceX carry cargo. We use a distributed system.", "wide"
+    )
+    assert [text for text in english if " " in text] == ["distributed system"]
+    french = proposed("Les États-Unis critiquent les données recueillies.", "wide", "fr")
+    assert [text for text in french if " " in text] == ["données recueillies"]
+
+
+def test_an_acronym_that_is_spelt_like_a_stop_word():
+    assert proposed("The WHO declared an emergency.") == ["WHO", "emergency"]
+
+
+def test_a_capital_with_a_full_stop_is_an_initial_or_ends_the_sentence():
+    assert proposed("It has vitamin C. Doctors met John F. Kennedy.") == ["vitamin C", "Doctors", "John F. Kennedy"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"),
+    [
+        ("en", "the NGO", "the NGOs"),
+        ("en", "the flood", "the ﬂood"),
+        ("en", "the government", "the govern-\nment"),
+        ("en", "the long-term plan", "the long-\nterm plan"),
+        ("fr", "les États-Unis", "les Etats-Unis"),
+        ("fr", "le cœur", "le coeur"),
+        ("nl", "de auto", "de auto's"),
+    ],
+)
+def test_spellings_that_share_a_key(lang, one, other):
+    assert propose(analyse([Document(f"{one}, {other}.")], LANGUAGES[lang])).count.tolist() == [2]

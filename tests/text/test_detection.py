@@ -54,3 +54,17 @@ def test_the_fallback_needs_no_tagger():
 def test_the_fallback_refuses_a_language_without_spaces():
     with pytest.raises(kq.UsageError, match="spaCy"):
         kq.Extractor(lang="ja", fallback=True)
+
+
+def test_an_english_headline_is_not_taken_for_a_pidgin():
+    assert detect("Florida frog skull survey shows spikes, say scientists").code == "en"
+
+
+def test_catalan_is_not_taken_for_spanish_by_its_shared_words():
+    assert (
+        detect("El govern ha anunciat una reforma de les pensions i els sindicats han convocat una vaga.").code == "ca"
+    )
+
+
+def test_a_long_text_is_not_refused_for_its_opening(example_texts):
+    assert kq.Extractor().run([" ".join([POLISH] * 10 + example_texts["en"] * 4)]).rankings[0].lang == "en"

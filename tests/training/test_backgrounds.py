@@ -19,7 +19,7 @@ def test_topics_separate_subjects_and_survive_saving(cli, tmp_path):
 
 def test_a_background_of_another_language_is_refused():
     background = kq.background([SEA, FARM] * 30, lang="en")
-    with pytest.raises(kq.DataError, match="made from texts in 'en'"):
+    with pytest.raises(kq.DataError, match="is for texts in 'en'"):
         kq.extract("Le port est fermé.", lang="fr", background=background)
     with pytest.raises(kq.UsageError, match="--topics"):
         background.topics()

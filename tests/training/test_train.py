@@ -46,7 +46,7 @@ def test_the_report(collection):
     assert (report.documents, report.folds, report.references, report.uncovered, report.absent) == (40, 4, 120, 40, 40)
     assert report.candidates == "noun-phrases"
     assert report.scores.keys() == {"trained", "default", "tfidf"}
-    assert "No candidate covers 40 of your 120 phrases" in str(report)
+    assert "no candidate covers: 40 of 120" in str(report)
 
 
 def test_cross_validation_cannot_see_the_labels_that_it_scores():

@@ -6,18 +6,19 @@ import numpy as np
 
 from keyquorum.api.evaluation import Systems, runs_of
 from keyquorum.api.files import DocumentsLike, as_documents
+from keyquorum.collector import without_collector
 from keyquorum.evaluation.agreement.chance import Outside, rate
 from keyquorum.evaluation.agreement.summary import AgreementSheet, AgreementSummary
-from keyquorum.evaluation.collection import remarks_on, split_by, without_collector
+from keyquorum.evaluation.collection import remarks_on, split_by
 from keyquorum.evaluation.metrics import parse_metric
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import Settings, check_choice, check_count
 from keyquorum.evaluation.significance import MOST_RESAMPLES, RESAMPLES
 from keyquorum.evaluation.tagging import remarks_on_untagged
-from keyquorum.evaluation.wording import counted, warn
 from keyquorum.reports.agreement import Agreement
 from keyquorum.text.candidates import candidate_rule
 from keyquorum.version import __version__
+from keyquorum.wording import counted, warn
 
 
 def agreement(

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from keyquorum.api.files import DocumentsLike, as_documents
+from keyquorum.collector import without_collector
 from keyquorum.errors import DataError, UsageError
-from keyquorum.evaluation.collection import repeated, without_collector
+from keyquorum.evaluation.collection import repeated
 from keyquorum.evaluation.judging import sources
 from keyquorum.evaluation.judging.correlations import MOST_RESAMPLES, RESAMPLES, Correlator
 from keyquorum.evaluation.judging.items import Scores, Table
@@ -17,7 +18,6 @@ from keyquorum.evaluation.judging.judged_collection import JudgedCollection
 from keyquorum.evaluation.judging.sources import RUN_METRICS, ScoreFunction
 from keyquorum.evaluation.matches import MATCHES
 from keyquorum.evaluation.settings import check_choice, check_count
-from keyquorum.evaluation.wording import counted, examples, warn
 from keyquorum.files import PathLike
 from keyquorum.formats.listing import list_files
 from keyquorum.formats.reading import Reading
@@ -26,6 +26,7 @@ from keyquorum.judged import Score
 from keyquorum.reports.correlation import Correlations
 from keyquorum.text.keys import has_stemmer, stemmer_name
 from keyquorum.version import __version__
+from keyquorum.wording import counted, examples, warn
 
 OwnScores = ScoreFunction | PathLike | Iterable[Mapping[str, Any]]
 

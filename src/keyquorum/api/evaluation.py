@@ -9,10 +9,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from keyquorum.api.files import DocumentsLike, RunLike, as_documents, as_run
+from keyquorum.collector import without_collector
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.evaluation.alignment import stored_runs
-from keyquorum.evaluation.collection import remarks_on, repeated, split_by, without_collector
+from keyquorum.evaluation.collection import remarks_on, repeated, split_by
 from keyquorum.evaluation.metrics import Metric, parse_metric
 from keyquorum.evaluation.scoreboard import Scoreboard, Sheet
 from keyquorum.evaluation.scorer import Scorer
@@ -27,10 +28,10 @@ from keyquorum.evaluation.settings import (
     check_count,
 )
 from keyquorum.evaluation.significance import MOST_RESAMPLES, RESAMPLES
-from keyquorum.evaluation.wording import counted, examples, warn
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.reports.evaluation import Evaluation, Workings
 from keyquorum.runs import Run
+from keyquorum.wording import counted, examples, warn
 
 Extracted = Iterable[Keyphrase | str]
 

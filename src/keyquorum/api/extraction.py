@@ -33,10 +33,10 @@ class Extractor:
 
     `lang` overrides each document's own language, which is otherwise detected. `top` is a number, or "auto" to let a
     model choose. `style` tilts the default model toward short "tags" or whole "terms". `candidates` is a named or tag
-    pattern, and no phrase contains anything in `block`. `diversity`, from 0 to 1, demotes phrases that share words
-    with better ones. `vocabulary` is a file or a list of terms, which `vocabulary_mode` says to "restrict" the
-    phrases to or to "favour". `explain` adds reasons to each phrase's `extra`. `fallback` accepts languages that have
-    no tagger. `window`, `damping` and `per_topic` are settings of the graph methods.
+    pattern, and no phrase contains anything in `block`. `diversity`, from 0 to 1, demotes phrases that share words with
+    better ones. `vocabulary` is a file, a list of terms or a dict of their variants, which `vocabulary_mode` says to
+    "restrict" the phrases to or to "favour". `explain` adds reasons to each phrase's `extra`. `fallback` accepts
+    languages that have no tagger. `window`, `damping` and `per_topic` are settings of the graph methods.
     """
 
     report: "TrainingReport | None" = None
@@ -158,6 +158,8 @@ def _scorer(method: str, model: PathLike | Model | None, settings: dict[str, flo
 
 def _vocabulary(source: PathLike | Iterable[str] | None, mode: str) -> Vocabulary | None:
     if source is None:
+        if mode != "restrict":
+            raise UsageError("A vocabulary mode needs a vocabulary.")
         return None
     from keyquorum.formats.vocabularies import as_concepts, read_vocabulary
 

@@ -1,13 +1,13 @@
 """Reading and writing collections and runs."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Unpack
 
+from keyquorum.collector import without_collector
 from keyquorum.documents import MAX_CHARACTERS, Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.files import PathLike
@@ -40,14 +40,14 @@ def read(source: Paths, **options: Unpack[ReadOptions]) -> list[Document]:
     `sheet` settle the rest. `keep_empty_opinions` counts a document with no marks in doccano or brat as seen.
     A broken record raises DataError, unless `skip_errors`. Whatever is left out is counted in a KeyquorumWarning.
     """
-    with _collector_paused():
+    with without_collector():
         return list(stream(source, **options))
 
 
 def read_run(path: PathLike, *, name: str | None = None, **options: Unpack[ReadOptions]) -> Run:
     """One system's output, named by the file's stem unless `name` is given. The options are those of `read`."""
     reading = _reading(options)
-    with _collector_paused(), ExitStack() as stack:
+    with without_collector(), ExitStack() as stack:
         rankings = list(read_rankings(list_files([path], reading, stack), reading))
     reading.report()
     return Run(name or ("stdin" if os.fspath(path) == "-" else stem_of(PurePath(path))), rankings)
@@ -113,18 +113,6 @@ def _stream(paths: list[PathLike], reading: Reading) -> Iterator[Document]:
     with ExitStack() as stack:
         yield from read_documents(list_files(paths, reading, stack), reading)
     reading.report()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Records have no cycles, yet the garbage collector would spend as long on them as the reader does."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _as_document(item: object, number: int) -> tuple[str, Document]:

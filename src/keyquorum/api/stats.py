@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from keyquorum.api.files import DocumentsLike, as_documents
+from keyquorum.collector import without_collector
 from keyquorum.errors import DataError
-from keyquorum.evaluation.collection import split_by, without_collector
+from keyquorum.evaluation.collection import split_by
 from keyquorum.evaluation.references import References
 from keyquorum.evaluation.statistics.summary import summarise
 from keyquorum.evaluation.statistics.survey import Survey

@@ -11,7 +11,6 @@ from keyquorum.errors import UsageError
 from keyquorum.evaluation.collection import languages_of, with_ids
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import PRESETS, Average, Settings
-from keyquorum.evaluation.wording import warn
 from keyquorum.experiments.backgrounds import Backgrounds, background_of, check_languages
 from keyquorum.experiments.protocol import depth_for, run_study
 from keyquorum.experiments.sample import draw_sample
@@ -23,6 +22,7 @@ from keyquorum.reports.study import Study, check_folder
 from keyquorum.text.batches import in_one_language, with_languages
 from keyquorum.text.candidates import candidate_rule
 from keyquorum.text.languages import stated_language
+from keyquorum.wording import warn
 
 
 def study(

@@ -75,13 +75,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # As an exception, a kill lets half-written files be removed.
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    # Loading only the command that was asked for keeps start-up short.
-    app = _build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyquorumWarning)
         warnings.showwarning = _show_warning
         try:
+            # Loading only the command that was asked for keeps start-up short.
+            app = _build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
             app(list(arguments), prog_name="keyquorum")
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
         except KeyquorumError as error:
             say(f"Error: {error}")
             sys.exit(1 if isinstance(error, DataError) else 2)

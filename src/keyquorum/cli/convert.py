@@ -8,8 +8,8 @@ from keyquorum.api.files import convert
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.outputs import refuse_overwriting
 from keyquorum.cli.terminal import say
-from keyquorum.formats.reading import counted
 from keyquorum.formats.target import is_standard_output
+from keyquorum.wording import counted
 
 
 @with_reading_options

@@ -18,8 +18,8 @@ from keyquorum.cli.results import (
     parse_quorum,
     read_runs,
 )
+from keyquorum.collector import without_collector
 from keyquorum.errors import UsageError
-from keyquorum.evaluation.collection import without_collector
 from keyquorum.evaluation.matches import MATCHES
 from keyquorum.evaluation.metrics import MEASURES
 from keyquorum.evaluation.settings import PRESETS, Average, Denominator, Empty, Gains, Presence

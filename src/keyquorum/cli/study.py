@@ -14,8 +14,8 @@ from keyquorum.cli.options import BackgroundFile, Lang, Seed, Workers
 from keyquorum.cli.outputs import refuse_overwriting
 from keyquorum.cli.terminal import progress, say
 from keyquorum.evaluation.settings import PRESETS, Average
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.study import FILES, in_brief
+from keyquorum.wording import counted
 
 
 @with_reading_options

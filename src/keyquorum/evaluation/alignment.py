@@ -9,10 +9,10 @@ from keyquorum.errors import DataError
 from keyquorum.evaluation.collection import repeated
 from keyquorum.evaluation.phrases import key_of
 from keyquorum.evaluation.references import References
-from keyquorum.evaluation.wording import counted, examples, warn
 from keyquorum.runs import Ranking, Run
 from keyquorum.text.detection import detect
 from keyquorum.text.languages import language_code
+from keyquorum.wording import counted, examples, warn
 
 _SAMPLE = 30
 _PHRASES_TO_TELL = 10

@@ -1,9 +1,7 @@
 """What must be settled about documents before anything is counted: their ids, languages and sub-collections."""
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +9,8 @@ import numpy as np
 from keyquorum.arrays import Ints
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
-from keyquorum.evaluation.wording import counted, examples, warn
 from keyquorum.text.detection import document_language
+from keyquorum.wording import counted, examples, warn
 
 UNGROUPED = "(none)"
 
@@ -38,7 +36,7 @@ def with_opinions(documents: Sequence[Document]) -> list[Document]:
     if not annotated:
         raise DataError(
             f"The collection has {counted(len(documents), 'document')} and no opinions. "
-            'Give one whose documents have "opinions" with keyphrases.'
+            'Give one whose documents have "opinions", or name their column or key with --keyphrase-column.'
         )
     return annotated
 
@@ -91,15 +89,3 @@ def split_by(key: str, documents: Sequence[Document], languages: Sequence[str]) 
     for number, value in enumerate(values):
         members[UNGROUPED if value is None or value == "" else str(value)].append(number)
     return {name: np.array(members[name]) for name in sorted(members)}
-
-
-@contextmanager
-def without_collector() -> Iterator[None]:
-    """Keying makes no cycles, yet the garbage collector would walk all of a large collection again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -122,7 +122,7 @@ class References:
 
     def _keyed(self, phrases: Sequence[Keyphrase], document: int) -> _Keyed:
         lang = self.stemming_language(document)
-        keyed = [(key, phrase) for phrase in phrases if (key := key_of(phrase.text, lang))]
+        keyed = [(key, phrase) for phrase in phrases if (key := key_of(phrase.label or phrase.text, lang))]
         if self._presence == "all":
             return keyed
         wording, wanted = self.wording(document), self._presence == "present"

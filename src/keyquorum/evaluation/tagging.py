@@ -6,10 +6,10 @@ import numpy as np
 
 from keyquorum.arrays import Ints
 from keyquorum.evaluation.references import References
-from keyquorum.evaluation.wording import counted, warn
 from keyquorum.text.analysis import Analysis, analyse
 from keyquorum.text.batches import batches
 from keyquorum.text.languages import LANGUAGES, supported_languages
+from keyquorum.wording import counted, warn
 
 
 def analyses(references: References) -> Iterator[tuple[Ints, Analysis]]:

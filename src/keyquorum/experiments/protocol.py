@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from keyquorum.evaluation.phrases import Phrases
 from keyquorum.evaluation.scorer import Scorer, Tallies
-from keyquorum.evaluation.wording import warn
 from keyquorum.experiments.backgrounds import Backgrounds
 from keyquorum.experiments.findings import Side, best_unsupervised, judge_claims
 from keyquorum.experiments.jobs import ONE, ONE_UNLABELLED, POOLED, VOTES, Workbench
@@ -18,6 +17,7 @@ from keyquorum.experiments.trials import Progress, Trials, Tuning, Variant
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking, Run
 from keyquorum.training.coverage import best_examples, check_learnable
+from keyquorum.wording import warn
 
 TOO_LITTLE = "too little to learn from"
 _LEAST_DEPTH = 50

@@ -8,8 +8,8 @@ import numpy as np
 
 from keyquorum.documents import Document
 from keyquorum.errors import DataError
-from keyquorum.evaluation.wording import counted, examples
 from keyquorum.training.tuning import FOLDS
+from keyquorum.wording import counted, examples
 
 PAPER_OPINIONS = 5
 PAPER_TEST_DOCUMENTS = 500

@@ -27,7 +27,7 @@ def select(
     for start, end in pairwise(offsets):
         order = start + np.argsort(-scores[start:end], kind="stable")
         ranked = takewhile(lambda choice: choice[1] >= 0, zip(order.tolist(), scores[order].tolist(), strict=True))
-        best = list(islice(_diversify(candidates, ranked, diversity) if diversity else ranked, top))
+        best = list(islice(_diversify(candidates, ranked, diversity) if diversity else ranked, min(top, end - start)))
         chosen.append(best[:1] + [choice for choice in best[1:] if choice[1] >= threshold])
     return chosen
 
@@ -94,5 +94,6 @@ def _usual_wording(quotes: list[str], votes: list[float]) -> str:
     totals: dict[str, float] = {}
     for quote, vote in zip(quotes, votes, strict=True):
         wording = " ".join(quote.split())
-        totals[wording] = totals.get(wording, 0) + vote
+        # A word broken over two lines is shown only if it is never whole.
+        totals[wording] = totals.get(wording, 0) + (0.01 if "- " in wording else vote)
     return max(totals, key=totals.__getitem__)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeVar
 
 from keyquorum.documents import Document, Opinion
@@ -65,14 +66,24 @@ class InputFile:
 
     def documents(self, reading: Reading, section: Section | None = None) -> Iterator[tuple[str, Document]]:
         prefix = "" if self.is_alone else f"{self.name}:"
-        is_named = self.entry.format.holds == "document" and self.entry.location is not None
         first = 1 + (section.records_before if section else 0)
         for number, (where, document) in enumerate(_documents_of(self.entry, reading, section), start=first):
             if document is None:
                 continue
             if document.id is None:
+                is_named = number == 1 and self._holds_one_document(reading)
                 document = replace(document, id=self.name if is_named else f"{prefix}{number}")
             yield where, _with_opinions(document, self.opinions, reading) if self.opinions else document
+
+    def _holds_one_document(self, reading: Reading) -> bool:
+        entry = self.entry
+        if entry.location is None or entry.format.name != "jsonl" or entry.source.is_pipe:
+            return entry.location is not None and entry.format.holds == "document"
+        # The reader may have only a section of the file, so look again from the start.
+        try:
+            return len(list(islice(filter(str.strip, entry.source.lines(reading.encoding)), 2))) == 1
+        except FileError:
+            return False
 
 
 def input_files(entries: Sequence[Entry], reading: Reading) -> tuple[list[InputFile], list[Entry]]:

@@ -14,7 +14,7 @@ Columns = Mapping[str, int]
 
 # In order of preference, written as `plain_name` leaves them.
 _ONE_PHRASE = "keyphrase keyword phrase term tag motcle trefwoord sleutelwoord"
-_PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden"
+_PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden authorkeywords"
 _NAMES = {
     "text": "text fulltext body bodytext content contents articletext texte contenu tekst inhoud "
     "abstract article artikel resume samenvatting summary description",
@@ -39,6 +39,8 @@ SCORE_ROLES = {
     "reference": ["reference"],
     "score": ["score", "value"],
 }
+
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 SEPARATORS = (";", "|", "\n")
 
@@ -84,6 +86,9 @@ def _listed(cell: str) -> list[str] | None:
     """A list as JSON writes it, or as pandas does."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return None
+    # NumPy writes no commas, and Python would join its strings into one.
+    if not _STRING.sub("", cell[1:-1]).strip():
+        cell = f"[{', '.join(_STRING.findall(cell))}]"
     for parse in (json.loads, ast.literal_eval):
         try:
             values = parse(cell)

@@ -87,7 +87,7 @@ def _rows(lines: Iterable[str], delimiter: str | None, is_padded: bool) -> Itera
         yield place, Undecodable.PROBLEM if is_undecodable else [original_cell(cell) for cell in cells]
 
 
-def _table(source: Source, reading: Reading) -> Table | None:
+def read_table(source: Source, reading: Reading) -> Table | None:
     lines = source.lines(reading.encoding)
     opening = list(islice(lines, HEADER_ROWS))
     delimiter = reading.delimiter or _delimiter(opening, reading)
@@ -98,12 +98,12 @@ def _table(source: Source, reading: Reading) -> Table | None:
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
-    if table := _table(source, reading):
+    if table := read_table(source, reading):
         yield from collection_tables.documents_in(table, source)
 
 
 def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranking]]:
-    if table := _table(source, reading):
+    if table := read_table(source, reading):
         yield from run_tables.rankings_in(table, source)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.wording import counted
 
 DEFAULT_ANNOTATOR = "annotator"
 """Whose opinion it is when the file does not say."""
@@ -111,7 +112,3 @@ class Reading:
             lines = [f"{tally.count:>5,} × {kind} ({tally.examples[0]})" for kind, tally in sorted(kinds.items())]
             heading = "Read the files with these irregularities, each shown with its first place:"
             warnings.warn("\n".join([heading, *lines]), KeyquorumWarning, stacklevel=2)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import isfinite
+from numbers import Real
 from typing import Any, TypeVar
 
 from keyquorum.documents import MAX_CHARACTERS, Document, Opinion
@@ -227,6 +228,9 @@ def _keyphrase(value: Any) -> Keyphrase:
         return Keyphrase(value)
     if isinstance(value, Keyphrase):
         return value
+    if isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[1], Real):
+        # Other tools give pairs. Their order is kept and their scores are not: YAKE's are better when lower.
+        return _keyphrase({"text": value[0]})
     if type(value) is not dict and not isinstance(value, Mapping):
         raise DataError(f'A keyphrase must be a string or an object with a "text", not {shown(value)}.')
     score = value.get("score")

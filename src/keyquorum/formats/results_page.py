@@ -10,10 +10,10 @@ from typing import TextIO
 from keyquorum.documents import Document
 from keyquorum.formats.explanations import reasons
 from keyquorum.formats.highlighting import highlight, html_text
-from keyquorum.formats.reading import counted
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
 from keyquorum.version import __version__
+from keyquorum.wording import counted
 
 _BLANK_LINES = re.compile(r"\n(?:[ \t\r]*+\n)++")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)

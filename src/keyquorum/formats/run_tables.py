@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from keyquorum.errors import DataError
-from keyquorum.formats.columns import RUN_ROLES, names_one_phrase
+from keyquorum.formats.columns import RUN_ROLES, names_one_phrase, plain_name
 from keyquorum.formats.explanations import explanation
 from keyquorum.formats.records import ranking_from_record, shown
 from keyquorum.formats.source import FileError, Source
@@ -43,6 +43,8 @@ def _keyed_rows(table: Table, source: Source) -> Iterator[tuple[str, Any]]:
     for role in ("id", "keyphrase"):
         if role not in columns:
             raise FileError(f"A run needs a column called {role}, and this table has {shown(table.header)}.")
+    if {"text", "annotator"} <= set(map(plain_name, table.header)):
+        raise FileError("This looks like a collection, not a run. `keyquorum extract` makes a run from it.")
     split = table.splitter(columns)
     is_whole = not split.one_phrase and not names_one_phrase(table.header[columns["keyphrase"]])
     layout = {"has_ranks": "rank" in columns, "is_whole": is_whole}

@@ -46,7 +46,7 @@ def read_scores(entry: Entry, reading: Reading) -> Iterator[Score]:
 def _records(source: Source, reading: Reading) -> Iterator[tuple[str, Any]]:
     if json_lines.recognises(source.opening(reading.encoding)):
         yield from json_lines.records(source, reading)
-    elif table := delimited._table(source, reading):
+    elif table := delimited.read_table(source, reading):
         columns = table.columns(SCORE_ROLES)
         for place, row in table.rows:
             with reading.record(source.at(place)):

@@ -1,7 +1,7 @@
 """Controlled vocabularies: a list of terms, a table with variants, or SKOS."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,10 +17,11 @@ from keyquorum.formats.reading import Reading
 from keyquorum.formats.registry import extension_of
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.tables import Table
-from keyquorum.text.languages import language_code
+from keyquorum.text.languages import LANGUAGES, language_code
 
 _LABEL_COLUMNS = (
     "preflabel",
+    *(f"preflabel{code}" for code in LANGUAGES),
     "preferredlabel",
     "preferredterm",
     "preferred",
@@ -31,7 +32,17 @@ _LABEL_COLUMNS = (
     "name",
 )
 _URI_COLUMNS = ("uri", "iri", "url", "id", "identifier")
-_VARIANT_COLUMNS = ("altlabel", "alternative", "variant", "synonym", "alias", "usedfor")
+_VARIANT_COLUMNS = (
+    "altlabel",
+    "alternative",
+    "variant",
+    "synonym",
+    "alias",
+    "abbreviation",
+    "acronym",
+    "othername",
+    "usedfor",
+)
 _RDF_SYNTAXES = {
     ".ttl": "turtle",
     ".nt": "nt",
@@ -58,7 +69,7 @@ def read_vocabulary(path: PathLike) -> list[Concept]:
         if extension in _RDF_SYNTAXES:
             concepts = _from_skos(source, _RDF_SYNTAXES[extension])
         elif extension in (".csv", ".tsv"):
-            concepts = _from_table(partial(delimited._table, source))
+            concepts = _from_table(partial(delimited.read_table, source))
         elif extension == ".xlsx":
             concepts = _from_table(partial(_whole_sheet, source))
         elif extension in ("", ".txt", ".lst"):
@@ -72,8 +83,13 @@ def read_vocabulary(path: PathLike) -> list[Concept]:
     return concepts
 
 
-def as_concepts(terms: Iterable[str]) -> list[Concept]:
-    return [Concept({None: term}) for term in terms]
+def as_concepts(terms: Iterable[str] | Mapping[str, Iterable[str]]) -> list[Concept]:
+    """From terms, or from a mapping of each term to its variants."""
+    variants = terms if isinstance(terms, Mapping) else dict.fromkeys(terms, ())
+    return [
+        Concept({None: term}, tuple((None, other) for other in ([others] if isinstance(others, str) else others)))
+        for term, others in variants.items()
+    ]
 
 
 def _source(path: PathLike) -> Source:
@@ -81,7 +97,7 @@ def _source(path: PathLike) -> Source:
 
 
 def _whole_sheet(source: Source, reading: Reading) -> Table | None:
-    with xlsx._table(source, reading) as table:
+    with xlsx.open_table(source, reading) as table:
         return table and replace(table, rows=iter(list(table.rows)))
 
 
@@ -101,7 +117,9 @@ def _from_table(table_of: Callable[[Reading], Table | None]) -> list[Concept]:
         if not cells[columns["label"]]:
             raise FileError(f"The column {table.header[columns['label']]!r} is empty.", place)
         concept = " ".join(cells[columns["label"]].split()), cells[columns["uri"]] if "uri" in columns else ""
-        variants[concept] += [variant for at in variant_columns for variant in split_keyphrases(cells[at])]
+        variants[concept] += [
+            variant for at in variant_columns for variant in split_keyphrases(cells[at], commas=False)
+        ]
     return [
         Concept({None: label}, tuple((None, variant) for variant in others), uri or None)
         for (label, uri), others in variants.items()

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from keyquorum.documents import Document
 from keyquorum.errors import KeyquorumWarning, UsageError
 from keyquorum.files import PathLike
-from keyquorum.formats.reading import counted
 from keyquorum.formats.registry import Format, extension_of, format_named, formats_that, formats_with
 from keyquorum.formats.target import is_standard_output
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
+from keyquorum.wording import counted
 
 Item = TypeVar("Item", Document, Ranking)
 

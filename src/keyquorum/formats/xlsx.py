@@ -95,7 +95,7 @@ def _sheet(sheets: Sequence[Any], source: Source, reading: Reading) -> Any:
 
 
 @contextmanager
-def _table(source: Source, reading: Reading) -> Iterator[Table | None]:
+def open_table(source: Source, reading: Reading) -> Iterator[Table | None]:
     from openpyxl import load_workbook
 
     with TemporaryFile() as copy:
@@ -109,13 +109,13 @@ def _table(source: Source, reading: Reading) -> Iterator[Table | None]:
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
-    with _table(source, reading) as table:
+    with open_table(source, reading) as table:
         if table:
             yield from collection_tables.documents_in(table, source)
 
 
 def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranking]]:
-    with _table(source, reading) as table:
+    with open_table(source, reading) as table:
         if table:
             yield from run_tables.rankings_in(table, source)
 

@@ -130,7 +130,7 @@ def make_component(
     candidates: str | None,
     block: list[str],
     diversity: float | None,
-    vocabulary: str | None,
+    vocabulary: str | list[str] | None,
     vocabulary_mode: str,
 ) -> KeyphraseComponent:
     extractor = Extractor(

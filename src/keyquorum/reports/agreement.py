@@ -11,10 +11,10 @@ from keyquorum.evaluation.agreement.panel_size import PanelCurve, PanelScore
 from keyquorum.evaluation.agreement.summary import AgreementSummary, DocumentAgreement
 from keyquorum.evaluation.metrics import parse_metric
 from keyquorum.evaluation.records import as_record
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import Histogram, Line, LineFigure
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal
 from keyquorum.reports.result import Result, with_groups
+from keyquorum.wording import counted
 
 _ANNOTATORS_IN_VIEW = 20
 _PROFILE_COLUMNS = ["Opinions", "Phrases each", "Words each", "F1 with the rest", "Confirmed (%)"]

@@ -12,10 +12,10 @@ from keyquorum.evaluation.judging.correlations import (
 )
 from keyquorum.evaluation.judging.judges import ASPECTS
 from keyquorum.evaluation.records import as_record
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, decimal, p_value
 from keyquorum.reports.result import Result
+from keyquorum.wording import counted
 
 _COLUMNS = dict(zip(LEVELS, ("Phrase Spearman", "Run Kendall", "System Kendall"), strict=True))
 _NOTE = "Phrases are pooled. Runs and systems are correlated within each group, and the groups averaged."

@@ -6,11 +6,11 @@ from typing import Any
 from keyquorum.documents import Document
 from keyquorum.evaluation.inspection import HitsAndMisses
 from keyquorum.evaluation.scoreboard import Sheet
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures.canvas import shortened
 from keyquorum.reports.model import Cell, Number, Report, Section, Table, count, decimal
 from keyquorum.reports.result import Result
 from keyquorum.reports.scoreboards import SCENARIO_TITLES
+from keyquorum.wording import counted
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -12,12 +12,12 @@ from keyquorum.evaluation.metrics.cuts import Cut, Everything, Top
 from keyquorum.evaluation.phrases import Phrases
 from keyquorum.evaluation.scoreboard import Scoreboard, Sheet
 from keyquorum.evaluation.scorer import Scorer
-from keyquorum.evaluation.wording import counted, examples
 from keyquorum.reports.documents import DocumentScores, DocumentView
 from keyquorum.reports.figures import Line, LineFigure
 from keyquorum.reports.model import Report, Section
 from keyquorum.reports.result import Result, with_groups
 from keyquorum.reports.scoreboards import SCENARIO_TITLES, Layout
+from keyquorum.wording import counted, examples
 
 _LONGEST_CURVE = 15
 

@@ -7,10 +7,10 @@ from typing import Any
 from keyquorum.evaluation.judging.judges import JudgeAgreement
 from keyquorum.evaluation.judging.shares import Reversal, SystemShares
 from keyquorum.evaluation.records import as_record
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal, p_value
 from keyquorum.reports.result import Result
+from keyquorum.wording import counted
 
 _ALL = "All"
 _LABELS = {

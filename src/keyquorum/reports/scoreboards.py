@@ -7,9 +7,9 @@ from keyquorum.evaluation.metrics import Metric, parse_metric
 from keyquorum.evaluation.scoreboard import Comparison, HumanRow, Scoreboard, SystemScores
 from keyquorum.evaluation.scorer import HUMAN_MEASURES
 from keyquorum.evaluation.settings import Settings
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars
 from keyquorum.reports.model import Block, Cell, Figure, Number, Table, count, p_value
+from keyquorum.wording import counted
 
 SCENARIO_TITLES = {"pooled": "Pooled references", "per_annotator": "Per annotator"}
 

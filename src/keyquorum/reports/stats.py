@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from keyquorum.evaluation.statistics.summary import StatsSummary
-from keyquorum.evaluation.wording import counted
 from keyquorum.reports.figures import BarFigure, Bars, Histogram, Line, LineFigure
 from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal
 from keyquorum.reports.result import Result, with_groups
+from keyquorum.wording import counted
 
 _Rows = Mapping[str, Callable[[StatsSummary], Number]]
 

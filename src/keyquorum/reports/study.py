@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from keyquorum.errors import DataError
-from keyquorum.evaluation.wording import counted
 from keyquorum.experiments.results import PRECISION, TUNED_F1, YOURS, Score, StudyResults, SystemScores
 from keyquorum.files import PathLike, atomic_write, check_writable
 from keyquorum.reports import study_figures
 from keyquorum.reports.model import Cell, Number, Report, Section, Table, count, p_value
 from keyquorum.reports.renderers import RENDERERS
 from keyquorum.reports.result import Result
+from keyquorum.wording import counted
 
 FILES = {"html": "report.html", "json": "report.json"}
 _FORMAT_VERSION = 1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from keyquorum.evaluation.significance import Interval
-from keyquorum.evaluation.wording import counted
 from keyquorum.experiments.results import F1, YOURS, Score, StudyResults, SystemScores
 from keyquorum.reports.figures import Line, LineFigure
+from keyquorum.wording import counted
 
 
 def label(system: SystemScores) -> str:

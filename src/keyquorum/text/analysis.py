@@ -192,6 +192,9 @@ def _settle_tags(
     tag[types.is_noise[word]] = TAG_ID["X"]
 
     # "WHO", "vitamin A" and "Le Pen" are spelt like stop words.
+    in_capitals = np.pad((types.is_upper & (types.length > 1))[word], 1)
+    stands_out = in_capitals[1:-1] & ~in_capitals[:-2] & ~in_capitals[2:]
+    tag[stands_out & types.among(types.language.acronyms)[word] & ~NOMINAL[tag]] = TAG_ID["PROPN"]
     acronym = (types.is_upper & types.is_alphabetic)[word] & NOMINAL[tag]
     in_name = (types.is_capitalised & types.is_alphabetic)[word] & (tag == TAG_ID["PROPN"]) & ~opens_sentence
     is_stop = types.is_stop[word] & ~acronym & ~in_name

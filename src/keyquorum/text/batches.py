@@ -34,14 +34,20 @@ def with_languages(
 ) -> Iterator[tuple[Document, str]]:
     """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given.
 
-    A text too short to tell is taken to be in the `expected` language, such as a model's.
+    Where a language is `expected`, such as a model's, no other will do, and a text too short to tell is in it.
     """
     warned = False
     for document in documents:
         code, certain = document_language(document, lang)
         if expected and not certain:
             code, certain = expected, True
-        if problem := _problem(document, code, detected=not (lang or document.lang), fallback=fallback):
+        if expected not in (None, code):
+            problem: str | None = (
+                f"{describe(document)} is in {code!r}, but the model or background is for texts in {expected!r}."
+            )
+        else:
+            problem = _problem(document, code, detected=not (lang or document.lang), fallback=fallback)
+        if problem:
             if on_error is None:
                 raise DataError(problem)
             on_error(DataError(problem))

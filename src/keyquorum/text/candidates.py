@@ -1,5 +1,6 @@
 """Proposing the phrases that could be keyphrases, with variants merged and every occurrence found."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,9 +15,11 @@ from keyquorum.text.hashing import key_hashes, within
 from keyquorum.text.keys import phrase_key
 from keyquorum.text.languages import Language
 from keyquorum.text.patterns import MAX_TOKENS, compile_pattern, leftmost_longest
-from keyquorum.text.tags import NOMINAL
+from keyquorum.text.tags import NOMINAL, TAG_ID, tag_set
 
 _EQUATION_5 = "(<ADJ|NUM>* <NOUN|PROPN>+ <ADP|SCONJ>)? <ADJ|NUM>* <NOUN|PROPN>+"
+# By whether the noun comes first.
+_BEFORE_PARTICIPLE = {False: tag_set("DET", "ADP", "ADJ", "NUM", "VERB", "PUNCT"), True: tag_set("NOUN", "ADJ")}
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,14 @@ class CandidateRule:
     max_tokens: int = MAX_TOKENS
     tidy: bool = True
     """Leave out dates, lone letters and phrases with a stop word at either end, and never leave a text without any."""
+    participles_only: bool = False
+    """A verb in a longer phrase must be a participle that qualifies its noun."""
 
 
 PATTERNS = {
     "noun-phrases": CandidateRule(lambda language: language.noun_phrase),
     "sterckx": CandidateRule(lambda _: _EQUATION_5, tidy=False),
-    "wide": CandidateRule(lambda language: language.wide_phrase, nested=True, max_tokens=5),
+    "wide": CandidateRule(lambda language: language.wide_phrase, nested=True, max_tokens=5, participles_only=True),
     "ngrams": CandidateRule(lambda _: "<*>+", nested=True, max_tokens=3),
 }
 
@@ -114,6 +119,8 @@ def propose(
     first, end = compile_pattern(rule.source(analysis.language)).matches(analysis, usable, rule.max_tokens)
     if rule.tidy:
         keep = analysis.is_content[first] & analysis.is_content[end - 1]
+        if rule.participles_only:
+            keep &= (end - first == 1) | _without_clause_verb(analysis, first, end)
         first, end = first[keep], end[keep]
     if not rule.nested:
         first, end = leftmost_longest(first, end, len(analysis))
@@ -155,6 +162,17 @@ def _blocked(analysis: Analysis, block: Collection[str]) -> Bools:
             found = starts[find(hashes, analysis.hash_spans(starts, starts + size)) >= 0]
             blocked[(found[:, None] + np.arange(size)).ravel()] = True
     return blocked
+
+
+def _without_clause_verb(analysis: Analysis, first: Ints, end: Ints) -> Bools:
+    """Tells "the feared virus" from "teachers feared COVID-19" by the verb's ending and the word before it."""
+    language, verbs = analysis.language, np.flatnonzero(analysis.tag == TAG_ID["VERB"])
+    ending = re.compile(f"(?:{language.participle})$")
+    has_ending = np.array([bool(ending.search(analysis.types.lower[word])) for word in analysis.word[verbs].tolist()])
+    before = _BEFORE_PARTICIPLE[language.head_first][analysis.tag[verbs - 1]] | analysis.opens_sentence[verbs]
+    clause_verbs = verbs[~(has_ending.astype(np.bool_) & before)]
+    without: Bools = np.searchsorted(clause_verbs, first) == np.searchsorted(clause_verbs, end)
+    return without
 
 
 def _meaningful(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> tuple[Ints, Ints]:

@@ -13,6 +13,10 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 # Under this many letters the classifier mistakes names and terms for other languages.
 _LETTERS_TO_TELL = 40
 _CONFIDENT = 0.5
+# The classifier takes English headlines for Nigerian Pidgin or Scots, and lists of names for no language.
+_TAKEN_FOR_ENGLISH = ("pcm", "sco", "zxx")
+# Of Catalan, Galician, Afrikaans and the Scandinavian languages, which share telltale words with ours.
+_NEIGHBOURS_WORDS = frozenset(["els", "amb", "és", "unha", "nie", "vir", "och", "att", "og", "ikke"])
 
 
 class Detection(NamedTuple):
@@ -26,7 +30,12 @@ def document_language(document: Document, stated: str | None = None) -> Detectio
     """The language that the user stated, else the document's own `lang`, else the one detected."""
     if name := stated or document.lang:
         return Detection(language_code(name), certain=True)
-    return detect(f"{(document.title or '')[:_OPENING]}\n{document.text[: 4 * _OPENING]}")
+    found = detect(f"{(document.title or '')[:_OPENING]}\n{document.text[: 4 * _OPENING]}")
+    middle = len(document.text) // 2
+    if middle > _OPENING and not (found.certain and found.code in LANGUAGES):
+        # A paper may open with a page of names and addresses.
+        return detect(document.text[middle : middle + 4 * _OPENING])
+    return found
 
 
 def detect(text: str) -> Detection:
@@ -48,13 +57,13 @@ def detect(text: str) -> Detection:
 def _by_telltale_words(words: list[str]) -> str | None:
     """Settle plain cases without the classifier, which takes longer to load than the rest of a short extraction."""
     distinct = set(words)
-    for code, language in LANGUAGES.items():
-        telltales = language.telltale_words
-        if len(distinct & telltales) >= min(2 + len(words) // 30, 6):
-            share = sum(map(telltales.__contains__, words)) / len(words)
-            if share >= 0.1:
-                return code
-    return None
+    if not distinct.isdisjoint(_NEIGHBOURS_WORDS):
+        return None
+    hits = {code: sum(map(language.telltale_words.__contains__, words)) for code, language in LANGUAGES.items()}
+    best = max(hits, key=hits.__getitem__)
+    kinds, share = len(distinct & LANGUAGES[best].telltale_words), hits[best] / len(words)
+    is_plain = (kinds >= 6 and share >= 0.1) or (hits[best] >= 2 and kinds > len(words) // 15 and share >= 0.15)
+    return best if is_plain and 2 * hits[best] > sum(hits.values()) else None
 
 
 def _mostly_latin(words: list[str]) -> bool:
@@ -66,4 +75,6 @@ def _mostly_latin(words: list[str]) -> bool:
 def _classifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    classifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    classifier.set_languages([code for code in classifier.labels if code not in _TAKEN_FOR_ENGLISH])
+    return classifier

@@ -11,6 +11,10 @@ import Stemmer
 from keyquorum.errors import KeyquorumWarning
 
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "œ": "oe", "Œ": "Oe", "\xad": ""})
+# A French capital often lacks its accent ("Etats-Unis"), and a Dutch plural may have an apostrophe ("auto's").
+_FOLDS = {"fr": (re.compile(r"\b[Éé]"), "e"), "nl": (re.compile(r"(?<=\w)['’][sS]\b"), "")}
 
 # Snowball's newer `dutch` cuts too deep: "gemeenten" becomes "meen".
 _ALGORITHMS = {
@@ -68,6 +72,15 @@ def stems(lower_words: Sequence[str], lang: str) -> list[str]:
     return stemmed
 
 
+def folded_words(text: str, lang: str) -> list[str]:
+    """`words`, with the spellings evened out that stemming leaves apart. Evaluation keeps to plain `words`."""
+    text = _ACRONYM_PLURAL.sub("", text if text.isascii() else unicodedata.normalize("NFC", text).translate(_LIGATURES))
+    if lang in _FOLDS:
+        pattern, replacement = _FOLDS[lang]
+        text = pattern.sub(replacement, text)
+    return words(text)
+
+
 def phrase_key(text: str, lang: str) -> str:
     """The stems of the phrase's words, joined by spaces. Empty when it has no letter or digit."""
-    return " ".join(stems(words(text), lang))
+    return " ".join(stems(folded_words(text, lang), lang))

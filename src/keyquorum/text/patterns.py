@@ -16,7 +16,7 @@ MAX_TOKENS = 8
 _PIECE = re.compile(r"\s*(?:<(?P<token>[^<>]+)>|(?P<operator>[()|?*+]|\{\d?,?\d?\}))")
 _MAX_LENGTH = 1000
 _FIRST_SYMBOL = 0x100
-_HELP = f"Write tags or lower-case words in angle brackets, as in '<ADJ>* <NOUN|PROPN>+'. Tags: {', '.join(TAGS)}."
+_HELP = f"Put tags in capitals, or lower-case words, in brackets: '<ADJ>* <NOUN|PROPN>+'. Tags: {', '.join(TAGS)}."
 
 
 class TagPattern:
@@ -31,7 +31,7 @@ class TagPattern:
         pieces = list(_PIECE.finditer(source))
         choices = [[name.strip() for name in (piece["token"] or "").split("|")] for piece in pieces]
         named = sorted({name for names in choices for name in names} - {*TAGS, "*", ""})
-        if unknown := [name for name in named if name != name.lower()]:
+        if unknown := [name for name in named if name != name.lower() or name.upper() in TAG_ID]:
             raise UsageError(f"The pattern has the unknown tag {unknown[0]!r}. {_HELP}")
         self._words = {word.replace("’", "'"): number for number, word in enumerate(named, start=1)}
         self._used = np.zeros((len(named) + 1, len(TAGS)), dtype=np.bool_)

@@ -19,6 +19,9 @@ _LETTERS = rf"[^\W_]++(?:(?:\xad{_LINE_BREAK}(?=\w)|[{_MARKS}\xad\u2060]++)[^\W_
 _JOINER = rf"[-‐‑](?:{_LINE_BREAK})?|[&_'’·]|\.(?=[a-z\d])|(?<=\d)[,:/](?=\d)|\.(?=NET\b)"
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’”»]|[\w.+-]{1,64}+@\w[\w-]*+(?:\.\w[\w-]*+)+"
 _CAPITAL = r"[A-ZÀ-Ý][\u0300-\u036f]?"
+# "E. coli" and "by J. Smith", but after a longer word in lower case the sentence ends: "vitamin C. Doctors".
+_NOT_AFTER_NOUN = "".join(rf"(?<!\s[a-zà-ÿ]{{{size}}}\s..)" for size in range(4, 13))
+_INITIAL = rf"{_CAPITAL}\.(?:(?=\s+(?:[a-z]|{_CAPITAL}\.))|{_NOT_AFTER_NOUN}(?=\s+{_CAPITAL}))"
 
 ADDRESS = re.compile(_ADDRESS)
 _NOT_PART_OF_WORD = re.compile(rf"[\s{_INVISIBLE}]")
@@ -41,7 +44,7 @@ def _token_pattern(language: Language) -> re.Pattern[str]:
         r"[,()]",
         _ADDRESS,
         language.clitics,
-        rf"(?:(?:[A-Za-z]\.){{2,8}}+|(?:{abbreviations})\.|{_CAPITAL}\.(?=\s+{_CAPITAL}))(?![-\w])",
+        rf"(?:(?:[A-Za-z]\.){{2,8}}+|(?:{abbreviations})\.|{_INITIAL})(?![-\w])",
         rf"{_LETTERS}(?:(?!{language.word_stops_before})(?:{_JOINER}){_LETTERS})*+(?:(?:\+\+?|#)(?![\w+#]))?",
         r"(?<![^\s(/“\"])\.[A-Za-z]{2,}+(?!\w)",
         rf"\.{{2,}}|-{{2,}}|[^\s{_INVISIBLE}]",

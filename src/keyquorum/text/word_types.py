@@ -9,7 +9,7 @@ import numpy as np
 from keyquorum.arrays import Bools, Floats, Ints, offsets_of
 from keyquorum.text.frequencies import UNKNOWN_ZIPF, zipf_table
 from keyquorum.text.hashing import join_hashes, word_hashes
-from keyquorum.text.keys import stems, words
+from keyquorum.text.keys import folded_words, stems
 from keyquorum.text.languages import Language
 from keyquorum.text.tokens import ADDRESS, normal_form
 
@@ -17,14 +17,30 @@ from keyquorum.text.tokens import ADDRESS, normal_form
 _LONGEST_WORD = 64
 
 
+def _form(token: str, language: Language) -> str:
+    """A hyphen before a line break goes if the whole word is commoner than a half: "govern-ment", not "long-term"."""
+    form = normal_form(token)
+    if len(token.split()) == 2 and form.count("-") == 1:
+        table, halves = zipf_table(language.code), form.casefold().split("-")
+        if table.get("".join(halves), 0) > min(table.get(half, 0) for half in halves):
+            return form.replace("-", "")
+    return form
+
+
 class WordTypes:
     """Arrays with one entry for each distinct token as written."""
 
     def __init__(self, written: Iterable[str], language: Language) -> None:
         self.language = language
-        self.forms = [normal_form(token) for token in written]
+        self.forms = [token if token.isalpha() and token.isascii() else _form(token, language) for token in written]
         self.lower = [form.lower() for form in self.forms]
-        self._words = [[word] if word.isalpha() else words(word) for word in self.lower]
+        self._words = [
+            # Most words are plain, and take the short way.
+            [lower]
+            if form.isascii() and form.isalpha() and form[1:] == lower[1:]
+            else folded_words(form, language.code)
+            for form, lower in zip(self.forms, self.lower, strict=True)
+        ]
         self.word_count: Ints = self._numbers(map(len, self._words))
         self.length: Ints = self._numbers(map(len, self.forms))
         self._stems = stems(list(chain.from_iterable(self._words)), language.code)

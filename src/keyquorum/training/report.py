@@ -47,8 +47,8 @@ class TrainingReport:
             *rows,
             "",
             *map(self._verdict, self.p_values),
-            f"No candidate covers {self.uncovered:,} of your {self.references:,} phrases "
-            f"({self.uncovered / self.references:.0%}); {self.absent:,} of those do not occur in their document.",
+            f"Your phrases that no candidate covers: {self.uncovered:,} of {self.references:,} "
+            f"({self.uncovered / self.references:.0%}), of which {self.absent:,} are not in their document.",
         ])  # fmt: skip
 
     def _verdict(self, other: str) -> str:

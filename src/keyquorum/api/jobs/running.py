@@ -12,8 +12,9 @@ from keyquorum.api.jobs.reports import Replay, ShardWork
 from keyquorum.api.jobs.shards import Shard, plan
 from keyquorum.formats.collection import input_files
 from keyquorum.formats.listing import list_files
-from keyquorum.formats.reading import Reading, counted
+from keyquorum.formats.reading import Reading
 from keyquorum.parallel import ordered_map
+from keyquorum.wording import counted
 
 
 @contextmanager

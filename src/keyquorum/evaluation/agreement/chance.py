@@ -1,6 +1,6 @@
 """Agreement beyond chance. Each annotator rates each of a document's items as a keyphrase or not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +13,7 @@ from keyquorum.evaluation.references import References
 from keyquorum.evaluation.significance import Interval, bootstrap_counts, percentile_interval
 from keyquorum.evaluation.tagging import analyses
 from keyquorum.text.candidates import Candidates, propose
+from keyquorum.text.keys import phrase_key
 
 Outside = Literal["add", "ignore"]
 """What becomes of an annotated phrase that is no candidate: it is one more item, or it does not count."""
@@ -73,7 +74,7 @@ def rate(references: References, pattern: str, outside: Outside) -> Ratings:
         tagged[numbers] = True
         for number, keys in zip(numbers.tolist(), _keys(propose(analysis, pattern), references.stemmed), strict=True):
             candidates[number] = len(keys)
-            is_candidate[pool.by_document[number]] = [key in keys for key in pool.listed[number]]
+            is_candidate[pool.by_document[number]] = [key in keys for key in _reference_keys(references, number)]
     owners, raters = pool.by_document.owners, references.panels.sizes
     missed = sum_by(owners, tagged[owners] & ~is_candidate, count)
     votes = references.votes * (tagged[owners] if outside == "add" else is_candidate)
@@ -85,6 +86,14 @@ def rate(references: References, pattern: str, outside: Outside) -> Ratings:
         annotated=sum_by(owners, tagged[owners], count),
         outside=missed,
     )
+
+
+def _reference_keys(references: References, number: int) -> Sequence[str]:
+    """Candidates' keys fold a few more spellings than evaluation's do."""
+    pool = references.pool
+    if not references.stemmed:
+        return pool.listed[number]
+    return [phrase_key(pool.keyphrases[row].text, references.languages[number]) for row in pool.by_document[number]]
 
 
 def _keys(candidates: Candidates, stemmed: bool) -> Iterator[set[str]]:

@@ -13,9 +13,9 @@ from keyquorum.evaluation.collection import UNGROUPED, languages_of, split_by, w
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import Settings
 from keyquorum.evaluation.tallies import Tally
-from keyquorum.evaluation.wording import counted, examples, warn
 from keyquorum.judged import JudgedRun
 from keyquorum.runs import Ranking
+from keyquorum.wording import counted, examples, warn
 
 
 def _is_judged(run: JudgedRun) -> bool:

@@ -18,9 +18,9 @@ from keyquorum.evaluation.matches.graded import Graded
 from keyquorum.evaluation.metrics import MEASURES, parse_metric
 from keyquorum.evaluation.phrases import key_of
 from keyquorum.evaluation.settings import Settings
-from keyquorum.evaluation.wording import counted, examples
 from keyquorum.judged import Score
 from keyquorum.text.keys import has_stemmer
+from keyquorum.wording import counted, examples
 
 JUDGED = "judged"
 RUN_METRICS = ("f1", "map", "ndcg", "redundancy")

@@ -19,11 +19,11 @@ from keyquorum.evaluation.learned.features import Described, Describer, Row
 from keyquorum.evaluation.learned.passages import passages
 from keyquorum.evaluation.learned.subjects import Subjects
 from keyquorum.evaluation.learned.usage import Usage
-from keyquorum.evaluation.wording import warn
 from keyquorum.files import PathLike
 from keyquorum.text.keys import words
 from keyquorum.text.languages import LANGUAGES, supported_languages
 from keyquorum.trees import Forest, Table
+from keyquorum.wording import warn
 
 LANG = "fr"
 WHOLE = ""

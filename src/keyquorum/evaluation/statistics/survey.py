@@ -11,6 +11,7 @@ from keyquorum.evaluation.tagging import analyses
 from keyquorum.text.analysis import Analysis
 from keyquorum.text.candidates import Candidates, propose
 from keyquorum.text.hashing import key_hashes, within
+from keyquorum.text.keys import phrase_key
 from keyquorum.text.tags import TAGS
 
 ABSENT = "(not in the text)"
@@ -45,7 +46,8 @@ class Survey:
 
     def _add(self, numbers: Ints, analysis: Analysis) -> None:
         pools = self.references.pool.by_document.take(numbers)
-        hashes = within(pools.owners, key_hashes([self.references.pool.keys[row] for row in pools.rows.tolist()]))
+        texts = (self.references.pool.keyphrases[row].text for row in pools.rows.tolist())
+        hashes = within(pools.owners, key_hashes([phrase_key(text, analysis.language.code) for text in texts]))
         words_before = offsets_of(analysis.types.word_count[analysis.word])
         self.tagged[numbers] = True
         self.words[numbers] = np.diff(words_before[analysis.offsets])

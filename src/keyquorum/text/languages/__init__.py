@@ -44,15 +44,23 @@ def supported_languages() -> str:
     return ", ".join(f"{code} ({language.name})" for code, language in LANGUAGES.items())
 
 
+def _exists(code: str) -> bool:
+    from langcodes import tag_is_valid
+
+    return code.isalpha() and len(code) <= 3 and tag_is_valid(code)
+
+
 def can_analyse(code: str, *, fallback: bool) -> bool:
-    return code in LANGUAGES or (fallback and code not in UNSPACED and code.isalpha() and len(code) in (2, 3))
+    return code in LANGUAGES or (fallback and code not in UNSPACED and _exists(code))
 
 
 def what_is_supported(code: str) -> str:
     if code in UNSPACED:
         return f"Keyquorum has {supported_languages()}. Its spaCy component can extract from this language."
     rougher = (
-        " `extract --fallback` gives rougher phrases without a tagger." if can_analyse(code, fallback=True) else ""
+        " `extract --fallback` gives rougher phrases without a tagger."
+        if can_analyse(code, fallback=True)
+        else " Name another by its ISO 639 code, such as sv."
     )
     return f"Keyquorum has {supported_languages()}.{rougher}"
 

@@ -23,6 +23,11 @@ class Language:
     calendar_words: frozenset[str] = frozenset()
     """Days and months: capitalised or frequent, but seldom a topic."""
 
+    acronyms: frozenset[str] = frozenset()
+    """Stop words that, in capitals, are names."""
+
+    participle: str = NEVER
+    """A regular expression for the endings of those verb forms that can qualify a noun."""
     clitics: str = NEVER
     """A regular expression for the tokens that are written against a word, such as l' or n't."""
     word_stops_before: str = NEVER

@@ -20,7 +20,7 @@ ENGLISH = Language(
     """),
     telltale_words=word_set("""
         the and that with this from are were which have has been their they would not it by be its these but his
-        she will to of
+        she will of
     """),
     abbreviations=word_set("""
         Mr Mrs Ms Dr Prof St Mt Jr Sr Gen Gov Sen Rep Lt Col Sgt Capt Rev Inc Corp Co Ltd Bros Fig Figs Eq Eqs Ref
@@ -33,12 +33,13 @@ ENGLISH = Language(
     """),
     clitics=r"(?i:[a-z]{1,8}?(?=n['’]t\b)|n['’]t\b|(?<=[\w.+#\u0300-\u036f])['’](?:s|d|m|ll|re|ve)\b)",
     word_stops_before=r"(?i:['’](?:s|d|m|ll|re|ve)\b|-\s+(?:and|or)\s)",
+    acronyms=word_set("it us who"),
+    participle="ed|ing|en|wn|ilt|ade",
     noun_phrase="<ADJ|NOUN|PROPN>* <NOUN|PROPN> | <ADJ|NOUN|PROPN>* <PROPN> <NUM>",
     wide_phrase="""
         <VERB>? <ADJ|NOUN|PROPN>* <NOUN|PROPN>
         | <ADJ|NOUN|PROPN>* <NOUN|PROPN> <of|'s> <ADJ|NOUN|PROPN>* <NOUN|PROPN>
         | <ADJ|NOUN|PROPN>* <PROPN> <NUM> <NOUN|PROPN>*
-        | <ADJ|NOUN> <VERB> <NOUN>*
         | <VERB|ADJ>
     """,
 )

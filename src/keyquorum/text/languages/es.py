@@ -19,6 +19,7 @@ SPANISH = Language(
         lunes martes miércoles jueves viernes sábado domingo enero febrero marzo abril mayo junio julio agosto
         septiembre octubre noviembre diciembre ayer hoy mañana día días semana semanas mes meses año años hora horas
     """),
+    participle="[ai]d[oa]s?",
     head_first=True,
     noun_phrase=ROMANCE_NOUN_PHRASE,
     wide_phrase=romance_wide_phrase("<de|del> | <de> <la|los|las>"),

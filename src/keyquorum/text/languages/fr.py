@@ -30,6 +30,7 @@ FRENCH = Language(
     """),
     clitics=rf"(?i:(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)['’]|{_PRONOUN_AFTER_VERB})",
     word_stops_before=rf"(?i:{_PRONOUN_AFTER_VERB}|-\s+(?:et|ou)\s)",
+    participle="[éiu]e?s?|(?:ui|er|in|cri)te?s?|ises?",
     head_first=True,
     noun_phrase=ROMANCE_NOUN_PHRASE,
     wide_phrase=romance_wide_phrase("<de|d'|du|des|à|en> | <de> <la|l'>"),

@@ -21,6 +21,7 @@ ITALIAN = Language(
         anni ora ore
     """),
     clitics=r"(?i:(?:[cdlmnstv]|un|all|dall|dell|nell|sull|quell|quest|nessun|anch|com|dov)['’])",
+    participle="[aiu]t[oaie]",
     head_first=True,
     noun_phrase=ROMANCE_NOUN_PHRASE,
     wide_phrase=romance_wide_phrase("<di|d'|del|dell'|della|dello|dei|degli|delle>"),

@@ -27,6 +27,8 @@ DUTCH = Language(
     """),
     clitics=r"(?<!\w)['’][stn](?=\s)",
     word_stops_before=r"-\s+(?:en|of)\s",
+    acronyms=word_set("me om"),
+    participle="[dt]e|en",
     noun_phrase="<ADJ>* <NOUN|PROPN>+ | <NOUN|PROPN>* <PROPN> <NUM> | <NOUN>? <PROPN>+ <van|de|der|den>+ <PROPN>",
     wide_phrase="""
         <VERB>? <ADJ>* <NOUN|PROPN>+

@@ -20,6 +20,7 @@ PORTUGUESE = Language(
         maio junho julho agosto setembro outubro novembro dezembro ontem hoje amanhã dia dias semana semanas mês meses
         ano anos hora horas
     """),
+    participle="[ai]d[oa]s?",
     head_first=True,
     noun_phrase=ROMANCE_NOUN_PHRASE,
     wide_phrase=romance_wide_phrase("<de|do|da|dos|das>"),

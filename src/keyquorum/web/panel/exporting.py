@@ -7,13 +7,13 @@ from itertools import groupby
 
 from keyquorum.documents import Document
 from keyquorum.files import PathLike
-from keyquorum.formats.reading import counted
 from keyquorum.formats.records import document_from_record
 from keyquorum.formats.writing import write_documents
 from keyquorum.web.panel.models import FINISHED, Assignment, Kind, Person, State, Text
 from keyquorum.web.panel.tasks import TASKS
 from keyquorum.web.panel.tasks.base import with_notes
 from keyquorum.web.panel.transactions import snapshot
+from keyquorum.wording import counted
 
 _TEXTS_AT_ONCE = 100
 _NOUNS = {Kind.ANNOTATE: "opinion", Kind.JUDGE: "judgement", Kind.COMPARE: "comparison"}

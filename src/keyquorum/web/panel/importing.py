@@ -13,7 +13,6 @@ from django.db import connection
 
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, KeyquorumWarning, UsageError
-from keyquorum.formats.reading import counted
 from keyquorum.judged import JudgedRun
 from keyquorum.runs import Run
 from keyquorum.text.detection import document_language
@@ -24,6 +23,7 @@ from keyquorum.web.panel.models import Job, Kind, Text
 from keyquorum.web.panel.passages import Passage
 from keyquorum.web.panel.tasks.base import Json, texts_of
 from keyquorum.web.panel.transactions import writing
+from keyquorum.wording import counted
 
 _BATCH_DOCUMENTS = 100
 _BATCH_BYTES = 1_000_000
