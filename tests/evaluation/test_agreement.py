@@ -103,8 +103,8 @@ def test_documents_with_one_opinion_or_no_variance_stay_out_of_the_means():
 
 
 def test_a_language_with_no_tagger_still_has_pairwise_f1():
-    documents = [replace(document, lang="de") for document in collection([[{"katze"}, {"katzen", "hund"}]])]
-    with pytest.warns(kq.KeyquorumWarning, match="1 document in de out of kappa"):
+    documents = [replace(document, lang="sv") for document in collection([[{"katt"}, {"katter", "hund"}]])]
+    with pytest.warns(kq.KeyquorumWarning, match="1 document in sv out of kappa"):
         result = measure(documents)
     assert (result.fleiss_kappa.mean, result.pairwise_f1) == (None, approx(2 / 3))
 

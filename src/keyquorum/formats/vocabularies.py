@@ -93,7 +93,7 @@ def as_concepts(terms: Iterable[str] | Mapping[str, Iterable[str]]) -> list[Conc
 
 
 def _source(path: PathLike) -> Source:
-    return Source(str(path), Path(path), partial(Path(path).open, "rb"))
+    return Source(str(path), Path(path), lambda: Path(path).open("rb"))
 
 
 def _whole_sheet(source: Source, reading: Reading) -> Table | None:

@@ -4,12 +4,11 @@ The results are in `doc._.keyphrases`, and their occurrences in `doc.spans["keyp
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from spacy.language import Language as Pipeline
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
 
 from keyquorum.api.extraction import Extractor
 from keyquorum.documents import Document
@@ -52,7 +51,8 @@ class KeyphraseComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         language = LANGUAGES.get(self._lang) or tagged_elsewhere(self._lang, self._stop_words)
-        for batch in minibatch(docs, size=batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             is_tagged = all(doc.has_annotation("POS") for doc in batch)
             if not is_tagged and self._lang not in LANGUAGES:
                 raise UsageError(

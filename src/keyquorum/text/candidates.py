@@ -139,7 +139,11 @@ def _with_known(spans: Known, known: Known, blocked: Bools) -> Known:
     blocked_before = offsets_of(blocked.astype(np.int64))
     allowed = blocked_before[known.end] == blocked_before[known.first]
     others = ~np.isin(_span_codes(spans.first, spans.end), _span_codes(known.first, known.end))
-    return Known(*(np.concatenate([ours[others], theirs[allowed]]) for ours, theirs in zip(spans, known, strict=True)))
+    return Known(
+        np.append(spans.first[others], known.first[allowed]),
+        np.append(spans.end[others], known.end[allowed]),
+        np.append(spans.hash[others], known.hash[allowed]),
+    )
 
 
 def windows(analysis: Analysis, usable: Bools, edge: Bools, max_tokens: int) -> Iterator[tuple[Ints, int]]:

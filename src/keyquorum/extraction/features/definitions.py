@@ -72,14 +72,16 @@ def _bland_adjective(facts: Facts) -> Values:
     """How common, above Zipf 4.5, a lower-case adjective at either end is: "new barrier", but not "New York"."""
     analysis = facts.analysis
     is_plain = (analysis.tag == TAG_ID["ADJ"]) & ~(analysis.has_name_capital & ~analysis.opens_sentence)
-    blandness = is_plain * (facts.token_zipf - 4.5).clip(min=0)
-    return np.maximum(blandness[facts.candidates.first], blandness[facts.candidates.end - 1])
+    blandness: Values = is_plain * (facts.token_zipf - 4.5).clip(min=0)
+    at_ends: Values = np.maximum(blandness[facts.candidates.first], blandness[facts.candidates.end - 1])
+    return at_ends
 
 
 def _rarer_than_best_in_long_text(facts: Facts) -> Values:
     """0 up to 1,000 tokens. Beyond, trees that learned on short texts cannot tell five occurrences from fifty."""
-    length = np.log(facts.document_size / 1000).clip(0, 2)
-    return -length * np.log(facts.against_best(facts.count * facts.idf).clip(min=1e-3))
+    shortfall: Values = -np.log(facts.against_best(facts.count * facts.idf).clip(min=1e-3))
+    shortfall *= np.log(facts.document_size / 1000).clip(0, 2)
+    return shortfall
 
 
 def _noun_head(facts: Facts) -> Values:
