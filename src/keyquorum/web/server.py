@@ -6,6 +6,15 @@ from typing import Any
 
 from keyquorum.errors import UsageError
 
+# Django's own settings show errors only when debugging, and otherwise try to mail them.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"dated": {"format": "%(asctime)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR", "formatter": "dated"}},
+    "loggers": {"django": {"handlers": ["stderr"], "propagate": False}},
+}
+
 
 def run(
     application: Callable[..., Any],

@@ -58,6 +58,6 @@ def settings(
 
         panel = administration.change_settings(targets | limits)
         print(f"round: {administration.start_round() if new_round else panel.round}")
-        for option, name in SETTINGS.items():
+        for flag, name in SETTINGS.items():
             value = getattr(panel, name)
-            print(printable(f"{option.replace('_', '-')}: {'no limit' if value is None else value}"))
+            print(printable(f"{flag.replace('_', '-')}: {'no limit' if value is None else value}"))

@@ -8,6 +8,7 @@ import django
 from django.conf import settings
 
 from keyquorum.errors import UsageError
+from keyquorum.web import server
 
 HERE = Path(__file__).parent
 MAX_REQUEST_BYTES = 1_000_000
@@ -74,13 +75,7 @@ def set_up() -> None:
         LANGUAGES=list(INTERFACE_LANGUAGES.items()),
         LANGUAGE_COOKIE_AGE=365 * 24 * 3600,
         TIME_ZONE="UTC",
-        LOGGING={
-            "version": 1,
-            "disable_existing_loggers": False,
-            "formatters": {"dated": {"format": "%(asctime)s %(message)s"}},
-            "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR", "formatter": "dated"}},
-            "loggers": {"django": {"handlers": ["stderr"], "propagate": False}},
-        },
+        LOGGING=server.LOGGING,
     )
     django.setup()
 

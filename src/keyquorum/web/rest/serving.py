@@ -53,11 +53,5 @@ def _configure(service: Service, api_key: str | None) -> None:
         DATA_UPLOAD_MAX_MEMORY_SIZE=MAX_BODY_BYTES,
         USE_I18N=False,
         TIME_ZONE="UTC",
-        LOGGING={
-            "version": 1,
-            "disable_existing_loggers": False,
-            "formatters": {"dated": {"format": "%(asctime)s %(message)s"}},
-            "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR", "formatter": "dated"}},
-            "loggers": {"django": {"handlers": ["stderr"], "propagate": False}},
-        },
+        LOGGING=server.LOGGING,
     )
