@@ -56,6 +56,7 @@ def test_an_export_can_seed_another_panel_and_a_users_own_panel_key_survives(sit
         ('{"text": "fine"}\n{broken', [], 1, "line 2"),
         ('{"text": "…"}', [], 1, "no document with any words"),
         ('{"text": "fine"}', ["--milestones", "a few"], 2, "whole numbers"),
+        ('{"text": "fine"}', ["--lang", "englsh"], 2, "not a language code"),
         ('{"text": "fine"}', ["--overlap", "9999"], 2, "Opinions per document"),
         ('{"text": "fine"}', ["--database", "mysql://x/y"], 2, "postgresql://"),
         ('{"text": "fine"}', ["--base-url", "example.org"], 2, "https://panel.example.org"),
@@ -124,3 +125,25 @@ def test_a_database_holds_one_panel(site, new_postgres):
     site.create()
     site.folder = site.home / "second"
     assert "already holds" in site.command("create", site.home / "documents.jsonl", *site.database, code=2).err
+
+
+def test_a_run_from_another_spreadsheet_is_not_put_on_the_same_row_numbers(site, cli):
+    old, new, run = (site.home / name for name in ("old.csv", "new.csv", "run.jsonl"))
+    old.write_text("text\nThe night tram returns in May after a petition by hospital workers.\n")
+    new.write_text("text\nWild bees are back in the valley after farmers sowed flower strips.\n")
+    assert cli("extract", new, "--method", "tfidf", "--lang", "en", "--output", run).code == 0
+    assert "made from other texts" in site.command("create", old, "--run", run, code=1).err
+    site.command("create", old)
+    assert "made from other texts" in site.command("add", "--run", run, code=1).err
+    site.command("add", new, "--run", run, "--id-prefix", "new-")
+    assert {id: "runs" in record for id, record in site.export().items()} == {"1": False, "new-1": True}
+
+
+@pytest.mark.parametrize(("text", "start", "end"), [("public transport", 4, 14), ("night tram", 6, 16)])
+def test_a_label_or_a_shifted_phrase_still_belongs_to_its_document(site, text, start, end):
+    phrase = {"text": text, "spans": [{"field": "text", "start": start, "end": end}]}
+    assert site.create(runs={"r": {"tram": [phrase]}}).export()["tram"]["runs"]
+
+
+def test_any_language_code_is_taken(site):
+    assert site.create("--lang", "sv-SE").export()["tram"]["lang"] == "sv"

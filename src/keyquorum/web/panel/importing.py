@@ -13,14 +13,16 @@ from django.db import connection
 
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.formats.records import document_from_record
 from keyquorum.judged import JudgedRun
 from keyquorum.runs import Run
 from keyquorum.text.detection import document_language
 from keyquorum.text.display import printable
 from keyquorum.text.keys import words
-from keyquorum.text.languages import language_code
+from keyquorum.text.languages import language_code, supported_languages
 from keyquorum.web.panel.models import Job, Kind, Text
 from keyquorum.web.panel.passages import Passage
+from keyquorum.web.panel.placement import Placements
 from keyquorum.web.panel.tasks.base import Json, texts_of
 from keyquorum.web.panel.transactions import writing
 from keyquorum.wording import counted
@@ -55,19 +57,22 @@ def add(
 
     What the panel already has is passed over, so an import that was interrupted can simply be run again.
     """
-    imported = Imported()
+    imported, placements = Imported(), Placements()
+    lang = _checked_language(lang) if lang else None
     waiting = _by_document(runs, top, id_prefix)
     unmatched = {run.name: len(run) for run in runs}
     with tempfile.TemporaryFile("w+", encoding="ascii") as staged:
-        for document in _with_runs(documents, waiting, id_prefix):
+        for document in _with_runs(documents, waiting, id_prefix, placements):
             if lang:
-                document = replace(document, lang=language_code(lang))
+                document = replace(document, lang=lang)
             print(json.dumps(_prepared(document, imported)), file=staged)
         for id in list(waiting):
             if text := Text.objects.filter(id_hash=id_hash(id)).first():
+                placements.note(document_from_record(text.record), waiting[id])
                 additions = [run.to_dict() for run in waiting.pop(id)]
                 _new_runs(text.record, additions)
                 print(json.dumps({"id_hash": text.id_hash, "runs": additions}), file=staged)
+        placements.check()
         _report_unmatched(waiting, unmatched)
         staged.seek(0)
         for number, batch in enumerate(_batches(staged)):
@@ -83,6 +88,16 @@ def id_hash(id: str) -> str:
     return hashlib.sha256(id.encode(errors="surrogatepass")).hexdigest()
 
 
+def _checked_language(name: str) -> str:
+    """People can mark phrases in any language, but a slip of the keys would stay in the panel and its exports."""
+    code = language_code(name)
+    if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+        raise UsageError(
+            f"{name!r} is not a language code. Give one of {supported_languages()}, or another ISO 639 code."
+        )
+    return code
+
+
 def _by_document(runs: Sequence[Run], top: int | None, id_prefix: str) -> dict[str, list[JudgedRun]]:
     names = [run.name for run in runs]
     if repeated := [name for name in names if names.count(name) > 1]:
@@ -95,10 +110,13 @@ def _by_document(runs: Sequence[Run], top: int | None, id_prefix: str) -> dict[s
     return waiting
 
 
-def _with_runs(documents: Iterable[Document], waiting: dict[str, list[JudgedRun]], prefix: str) -> Iterator[Document]:
+def _with_runs(
+    documents: Iterable[Document], waiting: dict[str, list[JudgedRun]], prefix: str, placements: Placements
+) -> Iterator[Document]:
     for document in documents:
         id = f"{prefix}{document.id}"
         offered = waiting.pop(id, [])
+        placements.note(document, offered)
         new = _new_runs(document.to_dict(), [run.to_dict() for run in offered]) if offered else []
         fresh = {run["system"] for run in new}
         yield replace(document, id=id, runs=[*document.runs, *(run for run in offered if run.system in fresh)])
