@@ -145,3 +145,12 @@ def test_excluding_frees_places_and_including_never_overfills(site):
     bob.annotate("Story0")
     site.organiser().post(page, {"action": "include"})
     assert (site.marked("d0"), site.marked("d1")) == ([["Story0"]], [["harbour"]])
+
+
+def test_a_judge_who_comes_before_the_runs_has_not_finished(site):
+    (judge,) = site.create().invite(1, "--role", "judge")
+    early = judge.work("judge").html
+    assert "has not added work" in early and "live.js" in early
+    assert "You have finished" not in early and "0 of 0" not in early
+    site.command("add", *site.run_options({"r": {"tide": ["turbines"]}}))
+    assert judge.work("judge").questions

@@ -121,6 +121,63 @@ def test_a_failed_save_is_never_shown_as_saved_and_the_work_outlives_it(site, br
     assert (site.marked("tide"), site.marked("bees")) == ([["survey", "diesel"]], [["valley"]])
 
 
+def test_a_long_document_is_marked_across_its_sheets(site, browse):
+    paragraphs = [f"Opening{n} {'the tram runs again, ' * 20}closing{n}" for n in range(40)]
+    page = browse(site.create(documents=[{"id": "a", "lang": "en", "text": "\n\n".join(paragraphs)}]).links()[0])
+    last = word(page, "closing39")
+    assert not last.evaluate("token => token.checkVisibility({contentVisibilityAuto: true})")
+    before, after = word(page, "closing23"), word(page, "Opening24")
+    assert page.locator(".sheet").nth(4).locator(".word").first.text_content() == "Opening24"
+    for _ in range(2):  # The sheets that come near take their true height.
+        after.evaluate("token => token.scrollIntoView({block: 'center'})")
+        page.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    drag(page, before, after, end=1.03)
+    expect(page.locator("mark")).to_have_text(["closing23", "Opening24"])
+    page.locator("#passage").press("End")
+    expect(last).to_be_in_viewport()
+    press(page, "Enter Shift+ArrowLeft Enter")
+    expect(page.locator("mark")).to_have_text(["closing23", "Opening24", "again, closing39"])
+    page.get_by_role("button", name="Remove again, closing39").click()
+    expect(page.locator("mark")).to_have_text(["closing23", "Opening24", "closing39"])
+    done(page)
+    assert site.marked("a") == [["closing23 Opening24", "closing39"]]
+
+
+def test_a_double_click_or_a_reload_invites_nobody_twice(site, browse):
+    page = browse(site.create().organiser_link, start=False)
+    page.goto("/dashboard/people/")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Make personal links").evaluate(
+            "button => { button.click(); setTimeout(() => button.click(), 5); }"
+        )
+    expect(page.locator(".entries strong")).to_have_text(["annotator1"])
+    page.reload()
+    page.get_by_role("link", name="annotator1").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="New link and password").click()
+    link = page.locator(".entries code").first.inner_text()
+    page.reload()
+    assert site.visitor(link).work().tokens
+    assert len(site.command("people").out.splitlines()) == 2
+
+
+def test_a_double_click_turns_one_step_and_a_tie_is_in_view(site, browse):
+    runs = {name: {"tide": [f"{name} {n}" for n in range(12)]} for name in ("one", "two")}
+    page = browse(site.create(runs=runs).links(1, "--role", "judge")[0])
+    page.keyboard.type("2" * 24)
+    page.locator("#finish").click()
+    press(page, "0 0 Enter 0 0")
+    page.locator("#back").click()
+    page.locator("#finish").dblclick()
+    expect(page.locator("#status")).to_have_text("Saved")
+    page.reload()
+    expect(page.locator("#step-count")).to_have_text("3 / 3")
+
+    page.goto("/work/compare/")
+    tie, tray = (page.locator(part).bounding_box() for part in (".tie", ".tray"))
+    assert tie["y"] + tie["height"] <= tray["y"]
+
+
 def test_annotate_judge_compare_export_evaluate(site, browse, cli):
     for link, more in zip(site.create(runs=True).links(2), ("survey", "diesel"), strict=True):
         page = browse(link)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from keyquorum.documents import Document
 from keyquorum.keyphrases import Span
+from keyquorum.text.languages import LANGUAGES
 from keyquorum.web.panel import briefings, markup
 from keyquorum.web.panel.passages import Passage, fold
 
@@ -29,7 +30,7 @@ PIECES = [
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
-@given(texts, texts, st.sampled_from(["en", "fr", "nl", "de"]), st.data())
+@given(texts, texts, st.sampled_from([*LANGUAGES, "sv"]), st.data())
 def test_spans_quote_the_marked_words(title, text, lang, data):
     passage = Passage.tokenised(title, "wind " + text, lang)
     first = data.draw(st.integers(0, len(passage) - 1))
@@ -67,3 +68,13 @@ def test_the_briefing_markup():
         "<h2>Hi</h2>\n<p>One <strong>two</strong></p>\n<ul><li>a</li><li><mark>b</mark></li></ul>\n"
         "<blockquote><p> c &lt; d</p></blockquote>"
     )
+
+
+def test_each_language_is_cut_by_its_own_rules():
+    assert Passage.tokenised("", "dell'acqua", "it").written == ["dell'", "acqua"]
+    assert Passage.tokenised("", "dell'acqua", "sv").written == ["dell'acqua"]
+
+
+def test_a_long_document_travels_compressed(site):
+    (ann,) = site.create(documents=[{"id": "a", "lang": "en", "text": "The tram runs again. " * 1000}]).invite()
+    assert 5 * len(ann.get("/work/annotate/", HTTP_ACCEPT_ENCODING="gzip").content) < len(ann.work().html)

@@ -17,6 +17,8 @@ _HOLDS_A_PLACE = (State.OPEN, State.DONE)
 class NoWork(StrEnum):
     WAITING = "waiting"
     """What is left for this person is in other hands, and may come free."""
+    NOT_BEGUN = "not_begun"
+    """The task has no documents yet, as when judges are invited before their runs are added."""
     PAUSED = "paused"
     ROUND_DONE = "round_done"
     FINISHED = "finished"
@@ -46,6 +48,8 @@ def next_work(person: Person, kind: str) -> Assignment | NoWork:
             return reason
         job = free_jobs(panel, person, kind).first()
         if job is None:
+            if not Job.objects.filter(kind=kind).exists():
+                return NoWork.NOT_BEGUN
             return NoWork.WAITING if _may_come_free(panel, person, kind) else NoWork.FINISHED
         Job.objects.filter(pk=job.pk).update(taken=F("taken") + 1)
         plan = TASKS[kind].plan(job, person)

@@ -16,11 +16,16 @@ _LINE_END = re.compile(r"\r\n|[\n\r\u2028\u2029]")
 _WRAPPED_WIDTH = 100
 # In tokens. Text taken from a PDF often has no paragraphs at all.
 _LONGEST_PARAGRAPH = 400
+_SHEET_TOKENS = 600
+_MOST_TOKENS_IN_ONE_PIECE = 3000
 _BREAK = '<span class="break">\n</span>'
 
 
 def for_marking(passage: Passage) -> dict[str, SafeString]:
-    """Each token in an element with its number. Tokens that count as the same share `data-form`."""
+    """Each token in an element with its number. Tokens that count as the same share `data-form`.
+
+    A long text is cut between paragraphs into sheets, which the browser need not lay out until they are near.
+    """
     forms: dict[str, int] = {}
 
     def token(number: int) -> str:
@@ -28,7 +33,17 @@ def for_marking(passage: Passage) -> dict[str, SafeString]:
         kind = "word" if is_word(passage.written[number]) else "sign"
         return f'<span class="{kind}" data-token="{number}" data-form="{form}">{_text(passage, number)}</span>'
 
-    return _fields(passage, lambda numbers, gap: "".join(gap(number) + token(number) for number in numbers))
+    def field(numbers: range, gap: Callable[[int], str]) -> str:
+        if len(numbers) <= _MOST_TOKENS_IN_ONE_PIECE:
+            return "".join(gap(number) + token(number) for number in numbers)
+        sheets: list[list[str]] = [[]]
+        for number in numbers:
+            if gap(number) == _BREAK and len(sheets[-1]) >= _SHEET_TOKENS:
+                sheets.append([])
+            sheets[-1].append(gap(number) + token(number))
+        return "".join(f'<span class="sheet">{"".join(sheet)}</span>' for sheet in sheets)
+
+    return _fields(passage, field)
 
 
 def shaded(passage: Passage, votes: Sequence[int] = (), voters: int = 0) -> dict[str, SafeString]:

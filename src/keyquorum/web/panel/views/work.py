@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.views.decorators.gzip import gzip_page
 
 from keyquorum.web.panel import briefings, markup, saving
 from keyquorum.web.panel.assignment import NoWork, lost_a_draft, next_work
@@ -28,6 +29,7 @@ def briefing(request: HttpRequest, person: Person) -> HttpResponse:
     return render(request, "panel/briefing.html", {"briefing": briefings.as_html(text), "briefing_lang": lang})
 
 
+@gzip_page
 @allow(*PARTICIPANTS, methods=("GET",))
 def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
     if kind not in kinds_for(person.role):
@@ -40,7 +42,8 @@ def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
     if isinstance(assignment, NoWork):
         is_over = assignment in (NoWork.FINISHED, NoWork.ROUND_DONE)
         completion = code(panel, person, kind, panel.round, so_far.done) if is_over and so_far.done else None
-        return render(request, "panel/no_work.html", {**context, "reason": assignment.value, "code": completion})
+        outlook = {"reason": assignment.value, "is_over": is_over, "code": completion}
+        return render(request, "panel/no_work.html", {**context, **outlook})
     context["lost_a_draft"] = lost_a_draft(assignment)
     text = assignment.job.text
     render_passage = markup.for_marking if kind == Kind.ANNOTATE else markup.shaded

@@ -11,6 +11,7 @@ const squeezed = (text) =>
 
 export class Passage {
   #lit = { selected: [], cursor: [] };
+  #marks = new Map();
 
   constructor(root) {
     this.root = root;
@@ -84,7 +85,7 @@ export class Passage {
     const token = document.elementFromPoint(x, y)?.closest("[data-token]");
     if (token) return Number(token.dataset.token);
     // Tokens run in reading order, so the first one past the point is found by halving.
-    let [low, high] = [0, this.tokens.length];
+    let [low, high] = this.#tokensNear(y);
     while (low < high) {
       const middle = (low + high) >> 1;
       const box = [...this.tokens[middle].getClientRects()].at(-1);
@@ -95,6 +96,14 @@ export class Passage {
       else high = middle;
     }
     return low - 0.5;
+  }
+
+  /** From and up to which number to look. The tokens of a sheet that is far from the screen have no true place. */
+  #tokensNear(y) {
+    const sheets = [...this.root.querySelectorAll(".sheet")];
+    const at = sheets.findLastIndex((sheet) => sheet.getBoundingClientRect().top <= y);
+    const start = (sheet) => Number(sheet?.querySelector("[data-token]").dataset.token ?? this.tokens.length);
+    return [at < 0 ? 0 : start(sheets[at]), start(sheets[at + 1])];
   }
 
   /** The word nearest to this one on the line above (-1) or below (1). */
@@ -122,20 +131,38 @@ export class Passage {
     for (const token of this.#lit[name]) token.classList.add(name);
   }
 
-  /** Highlight every occurrence of the ranges. Those that overlap share one mark. */
+  /** Highlight every occurrence of the ranges. Those that overlap share one mark, and marks that stay are left alone. */
   highlight(ranges) {
-    for (const mark of this.root.querySelectorAll("mark")) mark.replaceWith(...mark.childNodes);
     const merged = [];
     for (const [first, last] of ranges.flatMap((range) => this.occurrences(range)).sort((a, b) => a[0] - b[0])) {
       const previous = merged.at(-1);
       if (previous && first <= previous[1]) previous[1] = Math.max(previous[1], last);
       else merged.push([first, last]);
     }
-    for (const [first, last] of merged) {
-      const stretch = new Range();
-      stretch.setStartBefore(this.tokens[first]);
-      stretch.setEndAfter(this.tokens[last]);
-      stretch.surroundContents(document.createElement("mark"));
+    const wanted = new Map(merged.flatMap((range) => this.#bySheet(range)).map((range) => [range.join(), range]));
+    for (const [name, mark] of this.#marks) {
+      if (wanted.has(name)) continue;
+      mark.replaceWith(...mark.childNodes);
+      this.#marks.delete(name);
     }
+    for (const [name, range] of wanted) if (!this.#marks.has(name)) this.#marks.set(name, this.#surround(range));
+  }
+
+  #bySheet([first, last]) {
+    const sheet = (number) => this.tokens[number].closest(".sheet");
+    const parts = [[first, first]];
+    for (let at = first + 1; at <= last; at++) {
+      if (sheet(at) === sheet(at - 1)) parts.at(-1)[1] = at;
+      else parts.push([at, at]);
+    }
+    return parts;
+  }
+
+  // Not with a Range: each one stays live, and slows every later change to the page.
+  #surround([first, last]) {
+    const mark = document.createElement("mark");
+    this.tokens[first].before(mark);
+    while (mark.lastChild !== this.tokens[last]) mark.append(mark.nextSibling);
+    return mark;
   }
 }

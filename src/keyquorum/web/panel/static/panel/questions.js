@@ -11,6 +11,7 @@ let step = 0;
 let current = null;
 // While set, the field was opened for the judge, who may not want it: a digit there still answers the next question.
 let offeredField = null;
+let hasJustTurned = false;
 
 const questionsOf = (root) => [...(root?.querySelectorAll(".question") ?? [])];
 const chosen = (question) => question.querySelector("[type=radio]:checked");
@@ -78,6 +79,7 @@ function showStep(number) {
 }
 
 function turnTo(number) {
+  hasJustTurned = true;
   notify("");
   showStep(number);
   if (steps[step].getBoundingClientRect().top < 0) steps[step].scrollIntoView({ block: "start" });
@@ -139,6 +141,17 @@ addEventListener("keydown", (event) => {
     goTo(neighbour);
   }
 });
+
+// The second half of a double click would land on the new step, and answer a question there or hand the work in.
+function dropSecondClick(event) {
+  if (hasJustTurned && event.detail === 2) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  hasJustTurned = false;
+}
+
+addEventListener("click", dropSecondClick, { capture: true });
 
 element("back").addEventListener("click", () => turnTo(step - 1));
 
