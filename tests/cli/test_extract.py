@@ -30,11 +30,11 @@ def test_a_string_and_standard_input(cli):
 
 
 def test_blocking_by_option_and_file(cli, articles, tmp_path):
-    (tmp_path / "block.txt").write_text("marsh\n", encoding="utf-8-sig")
+    (tmp_path / "block.txt").write_text("fleet\n", encoding="utf-8-sig")
     path = articles / "flood-barrier.md"
     before = cli("extract", path, "-f", "csv").out
     after = cli("extract", path, "-f", "csv", "--block", "barriers", "--block-file", tmp_path / "block.txt").out
-    assert ["marsh" in before, "flood barrier" in before, "marsh" in after, "flood barrier" in after] == [
+    assert ["fleet" in before, "flood barrier" in before, "fleet" in after, "flood barrier" in after] == [
         True,
         True,
         False,

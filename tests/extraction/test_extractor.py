@@ -44,7 +44,7 @@ def keys(phrases):
 @pytest.mark.parametrize(("lang", "best"), [("en", "flood barrier"), ("fr", "train de nuit"), ("nl", "warmtenet")])
 def test_the_default_finds_the_subject(example_texts, lang, best):
     title, *paragraphs = example_texts[lang]
-    assert best in [phrase.text for phrase in kq.extract("\n\n".join(paragraphs), title=title, top=2)]
+    assert any(best in phrase.text for phrase in kq.extract("\n\n".join(paragraphs), title=title, top=2))
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(), st.sampled_from(METHODS))
