@@ -146,10 +146,15 @@ def test_a_long_document_is_marked_across_its_sheets(site, browse):
 def test_a_double_click_or_a_reload_invites_nobody_twice(site, browse):
     page = browse(site.create().organiser_link, start=False)
     page.goto("/dashboard/people/")
+    click_twice = """button => {
+        let sent = 0;
+        addEventListener("submit", event => sent += !event.defaultPrevented);
+        button.click();
+        button.click();
+        return sent;
+    }"""
     with page.expect_navigation():
-        page.get_by_role("button", name="Make personal links").evaluate(
-            "button => { button.click(); setTimeout(() => button.click(), 5); }"
-        )
+        assert page.get_by_role("button", name="Make personal links").evaluate(click_twice) == 1
     expect(page.locator(".entries strong")).to_have_text(["annotator1"])
     page.reload()
     page.get_by_role("link", name="annotator1").click()
