@@ -135,3 +135,13 @@ def test_a_missing_extra_is_named(cli, save, monkeypatch, name, extra):
     monkeypatch.setattr("keyquorum.extras.find_spec", lambda module: None)
     outcome = cli("extract", save(name, "x"))
     assert (outcome.code, f'".[{extra}]"' in outcome.err) == (2, True)
+
+
+def test_a_short_page_has_no_menu_and_keeps_its_paragraphs(save):
+    page = "<nav>Home</nav><article><h1>Water</h1><p>It is H<sub>2</sub>O.</p><ul><li>Ice</li><li>Steam</li></ul>"
+    assert kq.read(save("a.html", page))[0].text == "It is H2O.\n\nIce\n\nSteam"
+
+
+def test_a_teaser_does_not_hide_the_rest_of_a_page(save):
+    page = f"<article><p>Read on.</p></article><div><p>{FIRST}</p><p>{SECOND}</p></div>"
+    assert SECOND.strip() in kq.read(save("a.html", page))[0].text

@@ -166,3 +166,23 @@ def test_the_real_corpus_survives_and_passes_its_schema(data, tmp_path):
     command = ["jing", "-c", data / "termith-eval" / "termithEval.rnc", *tmp_path.rglob("*.xml")]
     checked = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (checked.returncode, checked.stdout[:500]) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("body", "paragraphs"),
+    [
+        ("<p>A flood<note>See below.</note> barrier</p>", ["A flood barrier", "See below."]),
+        ("<p><choice><sic>teh</sic> <corr>the</corr></choice> <hi>s</hi><hi>ea</hi></p>", ["the sea"]),
+        (
+            "<lg><l>one</l><l>two</l></lg><table><row><cell>a</cell><cell>b</cell></row></table>",
+            ["one", "two", "a", "b"],
+        ),
+        (
+            "<div><opener>Dear</opener><quote>all</quote><p>Of<list><item>x</item></list></p></div>",
+            ["Dear", "all", "Of", "x"],
+        ),
+    ],
+)
+def test_the_parts_of_a_body_are_not_glued_together(save, body, paragraphs):
+    xml = f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>{body}</body></text></TEI>'
+    assert kq.read(save("a.xml", xml))[0].text.split("\n\n") == paragraphs

@@ -18,13 +18,18 @@ def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document]]:
     # Its downloader, which is never used here, warns about proxies as it loads.
     with warnings.catch_warnings(action="ignore"):
         from trafilatura import bare_extraction, extract_metadata, load_html
+        from trafilatura.settings import Extractor
 
     markup = _markup(source, reading)
+    options = Extractor(comments=False)
+    if "articleBody" not in markup:
+        # In place of a short main text it takes the article from the metadata, or else every word, menus included.
+        options.min_extracted_size = 1
     with parsing("trafilatura", "an HTML page"):
         # A fragment, as a content management system stores, is refused without the outer element.
         tree = load_html(markup if "<html" in markup.lower() else f"<html><body>{markup}</body></html>")
         title = None if tree is None else extract_metadata(tree, extensive=False).title
-        page = None if tree is None else bare_extraction(tree, include_comments=False)
+        page = None if tree is None else bare_extraction(tree, options=options)
     if page is None or isinstance(page, dict):
         raise FileError("The page has no text. If scripts fill it in, save it from a browser once it has loaded.")
     for block in page.body.iter(*_BLOCKS):

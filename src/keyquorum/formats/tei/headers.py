@@ -1,7 +1,7 @@
 """What the format's headers say: of the record, of a system and of a judge. The reader and the writer share it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
 from keyquorum.formats.tei.tree import Node
@@ -15,6 +15,7 @@ EVALUATOR = "IndexingEvaluator"
 APPLICATION = "encodingDesc/appInfo/application"
 NOWHERE = "#NotFound"
 
+_BLOCKS = frozenset(("div", "head", "p", "ab", "item", "label", "l", "cell", "speaker", "figDesc"))
 _SYSTEMS = {"tfidf": "TF-IDF", "kea": "KEA", "topicrank": "TopicRank"}
 _RUN_TYPES = {"p3mi1": "TF-IDF", "p3mi2": "TopicRank", "p3mi4": "KEA"}
 # The first round of TermITH-Eval stored its phrases in alphabetical order.
@@ -48,10 +49,31 @@ def abstract_of(header: Node, lang: str | None) -> Node | None:
 
 
 def paragraphs_of(node: Node) -> str:
-    if any(isinstance(item, str) and item.strip() for item in node.content):
-        return node.text
-    parts = [paragraphs_of(part) if part.tag in ("div", "list") else part.text for part in node.children]
-    return "\n\n".join(filter(None, parts))
+    """Blank lines part the blocks. Notes follow the text, so that they break no sentence."""
+    notes = [each for each in node.walk() if each.tag == "note"]
+    return "\n\n".join(filter(None, (block for part in (node, *notes) for block in _blocks(_as_read(part)))))
+
+
+def _blocks(node: Node) -> Iterator[str]:
+    inline = Node(node.tag, node.attributes)
+    has_text = any(isinstance(item, str) and item.strip() for item in node.content)
+    has_only_blocks = node.tag in ("abstract", "body", "div") and not has_text
+    for item in node.content:
+        if isinstance(item, Node) and (has_only_blocks or any(each.tag in _BLOCKS for each in item.walk())):
+            yield inline.text
+            yield from _blocks(item)
+            inline.content = []
+        else:
+            inline.content.append(item)
+    yield inline.text
+
+
+def _as_read(node: Node) -> Node:
+    """Without notes, and with one reading of each choice: the corrected or expanded one."""
+    content = [item for item in node.content if isinstance(item, str) or item.tag != "note"]
+    if node.tag == "choice":
+        content = [*sorted(node.children, key=lambda each: each.tag in ("sic", "abbr", "orig"))[:1]]
+    return Node(node.tag, node.attributes, [item if isinstance(item, str) else _as_read(item) for item in content])
 
 
 def reference_lists(header: Node, lang: str | None) -> list[Node]:
