@@ -158,3 +158,21 @@ def test_two_rankings_of_one_document_are_not_joined(save, content):
 
 def test_a_space_that_opens_a_text_is_kept(save):
     assert kq.read(save("a.csv", "id,text\n1, indented\n"))[0].text == " indented"
+
+
+def test_quotation_marks_do_not_merge_the_rows_of_an_unquoted_tsv(save):
+    with pytest.warns(kq.KeyquorumWarning, match="lines 2 to 4"):
+        documents = kq.read(save("a.tsv", 'id\ttext\n1\t"Open\n2\tplain\n3\tshut"\n4\tlast\n'))
+    assert [document.text for document in documents] == ['"Open', "plain", 'shut"', "last"]
+
+
+@pytest.mark.parametrize("texts", [['"Never shut', "plain"], ['"Open', 'a "word" here', "last"]])
+def test_an_open_quotation_mark_in_an_unquoted_tsv_is_text(save, texts):
+    content = "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    assert [document.text for document in kq.read(save("a.tsv", content))] == texts
+
+
+@pytest.mark.parametrize("text", ["one\ntwo", "one\n\ttwo", "one\n2\ttwo"])
+def test_a_tsv_cell_keeps_its_lines_and_tabs(tmp_path, text):
+    kq.write([text], tmp_path / "a.tsv")
+    assert [document.text for document in kq.read(tmp_path / "a.tsv")] == [text]
