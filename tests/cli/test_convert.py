@@ -5,6 +5,7 @@ import pytest
 
 from keyquorum import UsageError
 from keyquorum.cli.outputs import choose_format
+from keyquorum.formats.registry import formats_that
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,13 @@ def test_choose_format():
     for format, output in (("yaml", None), (None, "a.xlsx")):
         with pytest.raises(UsageError, match="table, csv, html"):
             choose_format(format, output, choices, "table")
+
+
+def test_the_help_names_every_format_that_is_written(cli):
+    options = cli("convert", "--help").out.partition("--input-format")[0]
+    assert [name for name in formats_that("write").split(", ") if name not in options] == []
+
+
+def test_skipping_every_record_is_a_failure(cli, tmp_path):
+    outcome = cli("convert", "-", "-o", tmp_path / "a.csv", "--skip-errors", stdin=b'{"text": 3}\n{"text": []}\n')
+    assert (outcome.code, "Skipped 2 broken records" in outcome.err, list(tmp_path.iterdir())) == (1, True, [])

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import keyquorum as kq
+
 POLISH = "Rada miasta zdecydowała wczoraj o budowie nowej zapory przeciwpowodziowej w pobliżu starego portu rzecznego."
 
 
@@ -98,3 +100,12 @@ def test_skipping_covers_documents_in_another_language_than_the_backgrounds(cli,
     outcome = cli("extract", articles, "--background", background, "--skip-errors", "-f", "jsonl", "--top", 10**30)
     assert [line["id"] for line in lines(outcome.out)] == ["flood-barrier"]
     assert "Skipped 2 documents" in outcome.err
+
+
+@pytest.mark.parametrize("name", ["run.json", "run.tsv", "run.xlsx"])
+def test_every_format_of_a_run_can_be_the_output(cli, articles, tmp_path, name):
+    def phrases(path):
+        assert cli("extract", articles, "-o", path).code == 0
+        return [(each.id, [(p.text, p.key, p.score) for p in each.keyphrases]) for each in kq.read_run(path)]
+
+    assert phrases(tmp_path / name) == phrases(tmp_path / "run.jsonl")

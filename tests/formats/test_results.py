@@ -60,7 +60,7 @@ def test_html_keeps_text_as_text():
     assert '<mark data-phrases="1">solar </mark><mark data-phrases="1 2">wind</mark>' in page
 
 
-@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"parquet"}))
+@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"parquet", "xlsx"}))
 def test_each_document_is_written_before_the_next_is_read(format):
     stream = io.StringIO()
 

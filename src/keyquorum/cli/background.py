@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from keyquorum.api.backgrounds import counting
+from keyquorum.api.backgrounds import counting, in_main_language
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.jobs import Checkpoint, Scheduler, job_of
-from keyquorum.cli.options import Inputs, Lang, Seed, Workers, unusable_documents
+from keyquorum.cli.options import Inputs, Lang, Seed, UnusableDocuments, Workers
 from keyquorum.cli.outputs import refuse_overwriting
 from keyquorum.cli.terminal import progress, say
 from keyquorum.errors import UsageError
@@ -42,10 +42,9 @@ def command(
         check_writable(output)
         # The shards serve any number of topics and any seed.
         job = job_of(context, reader, topics=topics > 0, seed=None, list_topics=None)
-        with (
-            unusable_documents(reader.options.get("skip_errors", False)) as on_error,
-            job.entries(counting(lang, topics), on_error) as counts,
-        ):
+        unusable = UnusableDocuments(reader.options.get("skip_errors", False))
+        with job.entries(counting(lang, topics), unusable.on_error) as found:
+            counts = unusable.reported_after(in_main_language(found, unusable.on_error))
             background = gather_background(progress(counts, "Counting"), topics=topics, seed=seed)
             background.save(output)
         say(f"Wrote {output}: {background.document_count:,} documents ({background.lang}), {topics} topics.")

@@ -25,7 +25,7 @@ def command(
             "--format",
             "-f",
             metavar="FORMAT",
-            help="jsonl, json, csv, tsv, xlsx, tei, key, brat, doccano or label-studio. "
+            help="jsonl, json, csv, tsv, xlsx, parquet, tei, key, brat, doccano or label-studio. "
             "Default: from the output's extension; with none, a folder: TEI if the documents came from TEI or "
             "carry runs, else .txt and .key files.",
         ),

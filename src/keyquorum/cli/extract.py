@@ -9,7 +9,16 @@ from keyquorum.api.extraction import Extractor
 from keyquorum.api.jobs import Extraction
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.jobs import Checkpoint, Scheduler, job_of
-from keyquorum.cli.options import BackgroundFile, CandidatePattern, Lang, ModelFile, Workers, unusable_documents
+from keyquorum.cli.options import (
+    BackgroundFile,
+    CandidatePattern,
+    Lang,
+    ModelFile,
+    UnusableDocuments,
+    VocabularyFile,
+    VocabularyMode,
+    Workers,
+)
 from keyquorum.cli.outputs import choose_format, open_output
 from keyquorum.cli.terminal import progress
 from keyquorum.documents import Document
@@ -76,13 +85,8 @@ def command(
         str | None,
         typer.Option(metavar="FILE", help="Words and phrases to block, one on each line.", rich_help_panel=_PHRASES),
     ] = None,
-    vocabulary: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="A term list, a table with variants, or SKOS.", rich_help_panel=_PHRASES),
-    ] = None,
-    vocabulary_mode: Annotated[
-        str, typer.Option(metavar="MODE", help="restrict to the vocabulary, or favour it.", rich_help_panel=_PHRASES)
-    ] = "restrict",
+    vocabulary: VocabularyFile = None,
+    vocabulary_mode: VocabularyMode = "restrict",
     fallback: Annotated[
         bool, typer.Option("--fallback", help="Accept languages that have no tagger, with rougher phrases.")
     ] = False,
@@ -124,13 +128,14 @@ def command(
     )
     job = job_of(context, reader, files=_FILE_OPTIONS, format=format)
     work = Extraction(extractor, RESULT_FORMATS[format].render)
+    unusable = UnusableDocuments(reader.options.get("skip_errors", False))
     with (
-        unusable_documents(reader.options.get("skip_errors", False)) as on_error,
-        job.entries(work, on_error)
+        job.entries(work, unusable.on_error)
         if text is None
-        else nullcontext(work([Document(text, id="text")], on_error)) as entries,
+        else nullcontext(work([Document(text, id="text")], unusable.on_error)) as found,
         open_output(output, inputs=[*job.inputs, *map(context.params.get, _FILE_OPTIONS)]) as stream,
     ):
+        entries = unusable.reported_after(found)
         # Results that scroll past on the terminal are their own sign of progress.
         RESULT_FORMATS[format].write(entries if stream.isatty() else progress(entries, "Extracting"), stream)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from keyquorum.api.extraction import Extractor
-from keyquorum.cli.options import BackgroundFile, ModelFile
+from keyquorum.cli.options import BackgroundFile, ModelFile, VocabularyFile, VocabularyMode
 from keyquorum.cli.terminal import say
 from keyquorum.extras import require
 
@@ -14,12 +14,8 @@ from keyquorum.extras import require
 def command(
     model: ModelFile = None,
     background: BackgroundFile = None,
-    vocabulary: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A term list, a table with variants, or SKOS.")
-    ] = None,
-    vocabulary_mode: Annotated[
-        str, typer.Option(metavar="MODE", help="restrict to the vocabulary, or favour it.")
-    ] = "restrict",
+    vocabulary: VocabularyFile = None,
+    vocabulary_mode: VocabularyMode = "restrict",
     port: Annotated[int, typer.Option(metavar="P", min=0, max=65535, help="0 picks a free port.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     api_key: Annotated[

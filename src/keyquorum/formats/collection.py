@@ -24,11 +24,12 @@ BROKEN_FILE = ("Skipped all or the rest of", "broken file", "")
 
 
 def read_documents(entries: Sequence[Entry], reading: Reading) -> Iterator[Document]:
-    return with_unique_ids(_located_documents(entries, reading), reading)
+    return reading.unless_all_skipped(with_unique_ids(_located_documents(entries, reading), reading))
 
 
 def read_rankings(entries: Sequence[Entry], reading: Reading) -> Iterator[Ranking]:
-    return with_unique_ids((found for entry in entries for found in _rankings_of(entry, reading)), reading)
+    located = (found for entry in entries for found in _rankings_of(entry, reading))
+    return reading.unless_all_skipped(with_unique_ids(located, reading))
 
 
 def holds_run(entries: Sequence[Entry], reading: Reading) -> bool:

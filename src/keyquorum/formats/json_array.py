@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TextIO
 
 from keyquorum.documents import Document
 from keyquorum.files import PathLike
@@ -126,12 +126,17 @@ def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranki
     return rankings_from(_ranking_records(records(source, reading)), source, reading)
 
 
+def write_items(items: Iterable[str], stream: TextIO) -> None:
+    """An array of items that are JSON already."""
+    stream.write("[")
+    for number, item in enumerate(items):
+        stream.write((",\n" if number else "\n") + item)
+    stream.write("\n]\n")
+
+
 def write_array(values: Iterable[Any], path: PathLike | None) -> None:
     with open_text(path) as stream:
-        stream.write("[")
-        for number, value in enumerate(values):
-            stream.write((",\n" if number else "\n") + to_json(value))
-        stream.write("\n]\n")
+        write_items(map(to_json, values), stream)
 
 
 def write(items: Iterable[Document | Ranking], path: PathLike | None) -> None:

@@ -2,16 +2,18 @@
 
 import codecs
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import TypedDict, TypeVar
 
 from keyquorum.errors import DataError, KeyquorumWarning, UsageError
 from keyquorum.wording import counted
 
 DEFAULT_ANNOTATOR = "annotator"
 """Whose opinion it is when the file does not say."""
+
+Item = TypeVar("Item")
 
 _EXAMPLES = 3
 
@@ -100,6 +102,20 @@ class Reading:
         """Count something odd that was read all the same."""
         self._irregularities.setdefault(kind, _Tally(examples=[where])).count += 1
 
+    def unless_all_skipped(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items. A job in which every one was skipped has failed, and must not leave an empty result."""
+        is_empty = True
+        for item in items:
+            is_empty = False
+            yield item
+        if is_empty:
+            self.stop_if_skipped()
+
+    def stop_if_skipped(self) -> None:
+        if any(verb.startswith("Skipped") for verb, _, _ in self._tallies):
+            self.report()
+            raise DataError("Nothing is left: every record was skipped, for the reasons in the warning.")
+
     def report(self) -> None:
         """Warn once for each kind of thing that was left out, with the first few places."""
         tallies, self._tallies = self._tallies, {}
@@ -110,5 +126,5 @@ class Reading:
         kinds, self._irregularities = self._irregularities, {}
         if kinds:
             lines = [f"{tally.count:>5,} × {kind} ({tally.examples[0]})" for kind, tally in sorted(kinds.items())]
-            heading = "Read the files with these irregularities, each shown with its first place:"
+            heading = "The files were read despite these irregularities, each shown with its first place:"
             warnings.warn("\n".join([heading, *lines]), KeyquorumWarning, stacklevel=2)

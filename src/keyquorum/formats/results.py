@@ -1,16 +1,21 @@
 """Showing extracted phrases with their documents, one document at a time."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
-from itertools import chain, islice, starmap
+from itertools import chain, starmap
 from typing import TextIO
 from unicodedata import category, east_asian_width
 
 from keyquorum.documents import Document
 from keyquorum.errors import UsageError
+from keyquorum.formats.delimited import write_rows
 from keyquorum.formats.explanations import explanation
+from keyquorum.formats.json_array import write_items
 from keyquorum.formats.json_lines import to_json
+from keyquorum.formats.run_tables import RUN_HEADER, ranking_rows
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
 from keyquorum.text.display import printable
@@ -72,21 +77,29 @@ def _write_lines(entries: Iterable[str], stream: TextIO) -> None:
         stream.write(entry)
 
 
-def _csv_lines(rankings: list[Ranking], start: int) -> str:
-    from keyquorum.formats.delimited import write_rows
-    from keyquorum.formats.run_tables import run_rows
+def _json_record(_: Document, ranking: Ranking) -> str:
+    return to_json(ranking.to_dict())
 
+
+def _delimited_rows(delimiter: str, _: Document, ranking: Ranking) -> str:
     lines = StringIO(newline="")
-    write_rows(islice(run_rows(rankings), start, None), lines)
+    write_rows(ranking_rows(ranking), lines, delimiter)
     return lines.getvalue()
 
 
-def _csv_rows(_: Document, ranking: Ranking) -> str:
-    return _csv_lines([ranking], start=1)
+def _write_delimited(delimiter: str, entries: Iterable[str], stream: TextIO) -> None:
+    write_rows([RUN_HEADER], stream, delimiter)
+    _write_lines(entries, stream)
 
 
-def _write_csv(entries: Iterable[str], stream: TextIO) -> None:
-    _write_lines(chain([_csv_lines([], start=0)], entries), stream)
+def _sheet_rows(_: Document, ranking: Ranking) -> str:
+    return to_json(list(ranking_rows(ranking)))
+
+
+def _write_sheet(entries: Iterable[str], stream: TextIO) -> None:
+    from keyquorum.formats.xlsx import write_workbook
+
+    write_workbook(chain([RUN_HEADER], chain.from_iterable(map(json.loads, entries))), stream.buffer)
 
 
 def _html_article(document: Document, ranking: Ranking) -> str:
@@ -124,7 +137,10 @@ class ResultFormat:
 RESULT_FORMATS: Mapping[str, ResultFormat] = {
     "table": ResultFormat(_table_entry, _write_table),
     "jsonl": ResultFormat(_json_line, _write_lines),
-    "csv": ResultFormat(_csv_rows, _write_csv),
+    "json": ResultFormat(_json_record, write_items),
+    "csv": ResultFormat(partial(_delimited_rows, ","), partial(_write_delimited, ",")),
+    "tsv": ResultFormat(partial(_delimited_rows, "\t"), partial(_write_delimited, "\t")),
+    "xlsx": ResultFormat(_sheet_rows, _write_sheet),
     "html": ResultFormat(_html_article, _write_html),
     "parquet": ResultFormat(_parquet_row, _write_parquet),
 }

@@ -14,28 +14,23 @@ from keyquorum.runs import Ranking
 
 RANKINGS_LOSE = ("extra", "spans", "phrase extra")
 
-_HEADER = ("id", "lang", "system", "rank", "keyphrase", "score", "key", "label", "uri", "explanation")
+RUN_HEADER = ("id", "lang", "system", "rank", "keyphrase", "score", "key", "label", "uri", "explanation")
 
 
 def run_rows(rankings: Iterable[Ranking]) -> Iterator[Sequence[Cell]]:
-    """A document with no phrases keeps a row. An unranked run has no ranks."""
-    yield _HEADER
+    yield RUN_HEADER
     for ranking in rankings:
-        document = (ranking.id, ranking.lang, ranking.system)
-        if not ranking.keyphrases:
-            yield (*document, *[None] * (len(_HEADER) - len(document)))
-        for position, phrase in enumerate(ranking.keyphrases, start=1):
-            rank = position if ranking.ranked else None
-            yield (
-                *document,
-                rank,
-                phrase.text,
-                phrase.score,
-                phrase.key,
-                phrase.label,
-                phrase.uri,
-                explanation(phrase),
-            )
+        yield from ranking_rows(ranking)
+
+
+def ranking_rows(ranking: Ranking) -> Iterator[Sequence[Cell]]:
+    """A document with no phrases keeps a row. An unranked run has no ranks."""
+    document = (ranking.id, ranking.lang, ranking.system)
+    if not ranking.keyphrases:
+        yield (*document, *[None] * (len(RUN_HEADER) - len(document)))
+    for position, phrase in enumerate(ranking.keyphrases, start=1):
+        rank = position if ranking.ranked else None
+        yield (*document, rank, phrase.text, phrase.score, phrase.key, phrase.label, phrase.uri, explanation(phrase))
 
 
 def _keyed_rows(table: Table, source: Source) -> Iterator[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from keyquorum.documents import Document
-from keyquorum.errors import DataError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.files import PathLike
 from keyquorum.formats import collection_tables, run_tables
 from keyquorum.formats.reading import Reading
@@ -120,7 +120,9 @@ def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranki
             yield from run_tables.rankings_in(table, source)
 
 
-def _write_rows(rows: Iterable[Sequence[Cell]], path: PathLike | None) -> None:
+def write_workbook(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:
+    if file.isatty():
+        raise UsageError("A workbook is not text. Name a file with --output.")
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -134,24 +136,25 @@ def _write_rows(rows: Iterable[Sequence[Cell]], path: PathLike | None) -> None:
         cell.data_type = "s"  # Even if it starts with "=".
         return cell
 
-    with open_bytes(path) as file:
-        workbook = Workbook(write_only=True)
-        sheet = workbook.create_sheet("Keyquorum")
-        sheet.freeze_panes = "A2"
-        with closing(sheet):
-            for number, row in enumerate(rows, start=1):
-                if number > _MAX_ROWS:
-                    raise DataError(f"There are more than Excel's {_MAX_ROWS:,} rows. Write CSV.")
-                sheet.append([written(value, row[0]) for value in row])
-        with TemporaryFile() as saved:  # The target may not be able to seek.
-            workbook.save(saved)
-            saved.seek(0)
-            shutil.copyfileobj(saved, file)
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Keyquorum")
+    sheet.freeze_panes = "A2"
+    with closing(sheet):
+        for number, row in enumerate(rows, start=1):
+            if number > _MAX_ROWS:
+                raise DataError(f"There are more than Excel's {_MAX_ROWS:,} rows. Write CSV.")
+            sheet.append([written(value, row[0]) for value in row])
+    with TemporaryFile() as saved:  # The target may not be able to seek.
+        workbook.save(saved)
+        saved.seek(0)
+        shutil.copyfileobj(saved, file)
 
 
 def write(documents: Iterable[Document], path: PathLike | None) -> None:
-    _write_rows(collection_tables.collection_rows(documents), path)
+    with open_bytes(path) as file:
+        write_workbook(collection_tables.collection_rows(documents), file)
 
 
 def write_rankings(rankings: Iterable[Ranking], path: PathLike | None) -> None:
-    _write_rows(run_tables.run_rows(rankings), path)
+    with open_bytes(path) as file:
+        write_workbook(run_tables.run_rows(rankings), file)

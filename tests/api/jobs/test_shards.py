@@ -35,7 +35,7 @@ def ids(outcome):
     return [json.loads(line)["id"] for line in outcome.out.splitlines()]
 
 
-@pytest.mark.parametrize("format", ["table", "jsonl", "csv", "html"])
+@pytest.mark.parametrize("format", ["table", "jsonl", "json", "csv", "tsv", "html"])
 def test_every_output_format(same, corpus, format):
     assert "solar" in same(corpus, "--format", format).out
 
@@ -123,3 +123,28 @@ def test_line_ranges_read_like_the_whole_file(tmp_path_factory, pieces, size):
             (n, line, type(line)) for n, line in enumerate(source.lines_in(part), part.first_line) if line.strip()
         ]
     assert found == whole
+
+
+@pytest.mark.parametrize("content", [["{broken", "[3"], [FINNISH, FINNISH], ["{broken", FINNISH]])
+def test_a_job_that_skips_every_record_fails_and_writes_nothing(same, tmp_path, content):
+    (tmp_path / "a.jsonl").write_bytes(lines(content))
+    outcome = same(tmp_path / "a.jsonl", "--skip-errors", "-o", tmp_path / "run.jsonl")
+    assert (outcome.code, (tmp_path / "run.jsonl").exists()) == (1, False)
+    assert "Warning: Skipped" in outcome.err and "every record was skipped" in outcome.err
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_background_skips_other_languages_even_if_one_comes_first(cli, records, corpus, tmp_path, workers):
+    french = {"text": "La digue protège la ville.", "lang": "fr"}
+    (mixed := tmp_path / "mixed.jsonl").write_bytes(lines([french, *records(120), french]))
+    assert cli("background", corpus, "-o", tmp_path / "clean").code == 0
+    assert cli("background", mixed, "-o", tmp_path / "mixed", "--workers", workers).code == 1
+    outcome = cli("background", mixed, "-o", tmp_path / "mixed", "--workers", workers, "--skip-errors")
+    assert "Skipped 2 documents" in outcome.err and "'1' is in 'fr'" in outcome.err
+    assert (tmp_path / "mixed").read_bytes() == (tmp_path / "clean").read_bytes()
+
+
+@pytest.mark.parametrize("options", [{"seed": -1}, {"seed": 2**32}, {"seed": 0.5}, {"topics": "2"}, {"topics": 1.5}])
+def test_a_backgrounds_seed_and_topics_are_checked(records, options):
+    with pytest.raises(kq.UsageError, match="must be a whole number"):
+        kq.background(records(3), **{"topics": 2, **options})

@@ -52,4 +52,6 @@ def _entries(
             yield from replay(report)
             if checkpoint:
                 checkpoint.save(number, report)
+    if not replay.documents:
+        replay.reading.stop_if_skipped()
     replay.reading.report()
