@@ -25,6 +25,7 @@ Format = Annotated[
     str | None,
     typer.Option(
         "--format",
+        "-f",
         metavar="FORMAT",
         help="table, json, csv, markdown, latex or html. Default: from the output's extension, else table.",
     ),

@@ -9,11 +9,23 @@ import numpy as np
 from keyquorum.evaluation.cases import Cases
 from keyquorum.evaluation.matches.base import Credits
 from keyquorum.evaluation.references import References
+from keyquorum.wording import counted, warn
 
 if TYPE_CHECKING:
     from keyquorum.evaluation.learned.model import Verdict
 
 _Key = tuple[str | None, tuple[str, ...], tuple[str, ...]]
+
+
+def _warn_of_training_documents(collection: References) -> None:
+    from keyquorum.evaluation.learned.model import fingerprints, shipped_metric
+
+    seen = frozenset().union(*shipped_metric().seen.values())
+    if count := sum(not seen.isdisjoint(fingerprints(document)) for document in collection.documents):
+        warn(
+            f"The judged metric was trained on {counted(count, 'document')} of this collection, "
+            "so it flatters phrases that their judges approved."
+        )
 
 
 class Judged:
@@ -28,6 +40,7 @@ class Judged:
 
         if cases.collection not in self._verdicts:
             check_languages(cases.collection.languages)
+            _warn_of_training_documents(cases.collection)
         known = self._verdicts.setdefault(cases.collection, {})
         questions = [
             Question(
