@@ -35,13 +35,14 @@ def save_archive(path: PathLike, kind: str, version: int, archive: Archive) -> N
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as members:
         members.writestr(_entry(_HEADER), json.dumps(header, indent=1))
         for name, array in archive.arrays.items():
-            with members.open(_entry(f"{name}.npy"), "w") as member:
+            with members.open(_entry(f"{name}.npy", packed=array.dtype != np.uint64), "w") as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
 
 
-def _entry(name: str) -> zipfile.ZipInfo:
+def _entry(name: str, *, packed: bool = True) -> zipfile.ZipInfo:
+    """Hashes are not `packed`: it would take long and save little."""
     entry = zipfile.ZipInfo(name)
-    entry.compress_type = zipfile.ZIP_DEFLATED
+    entry.compress_type = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
     return entry
 
 
