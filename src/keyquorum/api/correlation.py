@@ -24,7 +24,7 @@ from keyquorum.formats.reading import Reading
 from keyquorum.formats.scores import read_scores, score_from_record
 from keyquorum.judged import Score
 from keyquorum.reports.correlation import Correlations
-from keyquorum.text.keys import has_stemmer, stemmer_name
+from keyquorum.text.keys import stemmer_name
 from keyquorum.version import __version__
 from keyquorum.wording import counted, examples, warn
 
@@ -70,7 +70,7 @@ def correlate(
         warn(remark)
     correlator = Correlator(table, values, resamples=resamples, seed=seed)
     languages = {str(document.lang) for document in table.collection.documents}
-    stemmers = "+".join(sorted({stemmer_name(code) if has_stemmer(code) else "none" for code in languages}))
+    stemmers = "+".join(sorted({stemmer_name(code) for code in languages}))
     return Correlations(
         signature=f"keyquorum:{__version__}|stemmer:{stemmers}|by:{by}|resamples:{resamples}|seed:{seed}",
         documents=len(table.collection.documents),

@@ -157,5 +157,5 @@ class References:
     @property
     def stemmers(self) -> str:
         """The algorithms and their version, for a signature."""
-        names = {stemmer_name(lang) if self.stemmed and has_stemmer(lang) else "none" for lang in set(self.languages)}
+        names = {stemmer_name(lang) if self.stemmed else "none" for lang in set(self.languages)}
         return "+".join(sorted(names))

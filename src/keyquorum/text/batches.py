@@ -12,6 +12,7 @@ from keyquorum.text.detection import document_language
 from keyquorum.text.languages import LANGUAGES, can_analyse, what_is_supported
 from keyquorum.text.languages.generic import without_tagger
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Batch = list[tuple[Document, str]]
 """Documents, each with the code of its language."""
@@ -76,16 +77,21 @@ def _problem(document: Document, code: str, *, detected: bool, fallback: bool) -
 
 
 def batches(documents: Iterable[tuple[Document, str]]) -> Iterator[Batch]:
-    batch: Batch = []
-    characters = 0
-    for document, code in documents:
-        batch.append((document, code))
-        characters += document.size
-        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+    return in_chunks(documents, lambda located: located[0].size, _BATCH_CHARACTERS, _BATCH_DOCUMENTS)
+
+
+def in_chunks(items: Iterable[Item], size_of: Callable[[Item], int], size: int, count: int) -> Iterator[list[Item]]:
+    """Consecutive lists, each closed as soon as it reaches `size` in all or has `count` items."""
+    chunk: list[Item] = []
+    total = 0
+    for item in items:
+        chunk.append(item)
+        total += size_of(item)
+        if total >= size or len(chunk) >= count:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk
 
 
 def map_batch(work: Callable[[Analysis], Sequence[Result]], batch: Batch) -> list[Result]:
@@ -98,14 +104,6 @@ def map_batch(work: Callable[[Analysis], Sequence[Result]], batch: Batch) -> lis
         analysis = analyse([batch[place][0] for place in group], LANGUAGES.get(code) or without_tagger(code))
         results.update(zip(group, work(analysis), strict=True))
     return [results[place] for place in range(len(batch))]
-
-
-def map_documents(
-    work: Callable[[Analysis], Sequence[Result]], documents: Iterable[Document], lang: str | None = None
-) -> Iterator[Result]:
-    """`map_batch` over a whole stream."""
-    for batch in batches(with_languages(documents, lang)):
-        yield from map_batch(work, batch)
 
 
 def in_one_language(documents: Iterable[tuple[Document, str]], purpose: str) -> Iterator[tuple[Document, str]]:

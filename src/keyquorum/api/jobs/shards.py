@@ -13,6 +13,7 @@ from keyquorum.formats.listing import Entry
 from keyquorum.formats.reading import Reading, ReadOptions
 from keyquorum.formats.registry import Section
 from keyquorum.formats.source import FileError, Source
+from keyquorum.text.batches import in_chunks
 
 SHARD_BYTES = 1 << 19
 _MOST_PARTS = 2000
@@ -102,16 +103,8 @@ class _Noted:
 
 
 def plan(files: Sequence[InputFile], joined: list[Entry], options: ReadOptions) -> Iterator[Shard]:
-    shard: Shard = []
-    size = 0
-    for part in _parts_with_notes(files, joined, Journal(options)):
-        shard.append(part)
-        size += part.size
-        if size >= SHARD_BYTES or len(shard) >= _MOST_PARTS:
-            yield shard
-            shard, size = [], 0
-    if shard:
-        yield shard
+    parts = _parts_with_notes(files, joined, Journal(options))
+    yield from in_chunks(parts, lambda part: part.size, SHARD_BYTES, _MOST_PARTS)
 
 
 def _parts_with_notes(files: Sequence[InputFile], joined: list[Entry], journal: Journal) -> Iterator[Part]:

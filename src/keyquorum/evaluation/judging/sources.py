@@ -19,7 +19,6 @@ from keyquorum.evaluation.metrics import MEASURES, parse_metric
 from keyquorum.evaluation.phrases import key_of
 from keyquorum.evaluation.settings import Settings
 from keyquorum.judged import Score
-from keyquorum.text.keys import has_stemmer
 from keyquorum.wording import counted, examples
 
 JUDGED = "judged"
@@ -56,7 +55,7 @@ def built_in(table: Table, name: str) -> Scores:
 
     def key(text: str, subject: Subject) -> str:
         lang = subject.document.lang or ""
-        return key_of(text, lang if match.stemmed and has_stemmer(lang) else None)
+        return key_of(text, lang if match.stemmed else None)
 
     return table.of_similarity(match.similarity if isinstance(match, Graded) else lambda a, b: float(a == b), key)
 

@@ -1,6 +1,6 @@
 """The supported languages."""
 
-from keyquorum.errors import DataError, UsageError
+from keyquorum.errors import UsageError
 from keyquorum.text.languages import de, en, es, fr, it, nl, pt
 from keyquorum.text.languages.base import Language
 from keyquorum.text.languages.generic import UNSPACED
@@ -26,7 +26,6 @@ __all__ = [
     "LANGUAGES",
     "Language",
     "can_analyse",
-    "get_language",
     "language_code",
     "stated_language",
     "supported_languages",
@@ -70,10 +69,3 @@ def stated_language(name: str | None, *, fallback: bool = False) -> str | None:
     if name is not None and not can_analyse(language_code(name), fallback=fallback):
         raise UsageError(f"The language {name!r} is not supported. {what_is_supported(language_code(name))}")
     return name and language_code(name)
-
-
-def get_language(name: str) -> Language:
-    code = language_code(name)
-    if code not in LANGUAGES:
-        raise DataError(f"The language {name!r} is not supported. Keyquorum has {supported_languages()}.")
-    return LANGUAGES[code]
