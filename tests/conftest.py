@@ -59,6 +59,11 @@ def cli(capsys, monkeypatch):
     return run
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Parallel workers must agree on the tests' names, and gzip and zip bytes hold the time of their making."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_sessionfinish(session):
     """CI provides everything that a test can lack, so there a skip is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
