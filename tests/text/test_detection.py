@@ -26,6 +26,29 @@ def test_detection(lang, text):
     assert detect(text) == (lang, True)
 
 
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "Solar panels on a school roof cut its energy costs in half."),
+        ("nl", "De trein van Utrecht rijdt vandaag in een uur."),
+        ("it", "Le scuole riaprono e le famiglie tornano in città."),
+        ("pt", "O governo quer reduzir os impostos das empresas."),
+    ],
+)
+def test_a_plain_sentence_needs_no_classifier(monkeypatch, lang, text):
+    monkeypatch.delattr("keyquorum.text.detection._classifier")
+    assert detect(text) == (lang, True)
+
+
+def test_shared_stop_words_do_not_decide():
+    assert detect("Para petani di desa itu menanam padi di sawah dan menjual hasil panen di pasar.").code in (
+        "id",
+        "ms",
+    )
+    assert detect("Die regering het besluit dat hulle die brug oor die rivier in die winter gaan bou.").code == "af"
+    assert detect("O concello aprobou onte a construción dun novo dique xunto ao porto vello da cidade.").code == "gl"
+
+
 def test_an_unsupported_language_is_named_whether_detected_declared_or_asked_for():
     with pytest.raises(kq.DataError, match=r"seems to be in the language 'pl', which is not supported.*--fallback"):
         kq.extract(POLISH)

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 Batch = list[tuple[Document, str]]
 """Documents, each with the code of its language."""
 
-_BATCH_CHARACTERS = 400_000
+BATCH_CHARACTERS = 400_000
 _BATCH_DOCUMENTS = 512
 
 
@@ -77,7 +77,7 @@ def _problem(document: Document, code: str, *, detected: bool, fallback: bool) -
 
 
 def batches(documents: Iterable[tuple[Document, str]]) -> Iterator[Batch]:
-    return in_chunks(documents, lambda located: located[0].size, _BATCH_CHARACTERS, _BATCH_DOCUMENTS)
+    return in_chunks(documents, lambda located: located[0].size, BATCH_CHARACTERS, _BATCH_DOCUMENTS)
 
 
 def in_chunks(items: Iterable[Item], size_of: Callable[[Item], int], size: int, count: int) -> Iterator[list[Item]]:

@@ -6,7 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from keyquorum.documents import Document
+from keyquorum.text.frequencies import zipf_table
 from keyquorum.text.languages import LANGUAGES, language_code
+from keyquorum.text.languages.base import word_set
 
 _OPENING = 1000
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -15,8 +17,12 @@ _LETTERS_TO_TELL = 40
 _CONFIDENT = 0.5
 # The classifier takes English headlines for Nigerian Pidgin or Scots, and lists of names for no language.
 _TAKEN_FOR_ENGLISH = ("pcm", "sco", "zxx")
-# Of Catalan, Galician, Afrikaans and the Scandinavian languages, which share telltale words with ours.
-_NEIGHBOURS_WORDS = frozenset(["els", "amb", "és", "unha", "nie", "vir", "och", "att", "og", "ikke"])
+# Of Catalan, Galician, Afrikaans and the Scandinavian languages, which share many words with ours.
+_NEIGHBOURS_WORDS = word_set("els dels amb és més també unha nie vir hulle sal hierdie baie och att og ikke")
+_COMMON_ZIPF = 3
+_COMMON_SHARE = 0.7
+# In words. It makes a short text pass only if nearly all of it is common.
+_MARGIN = 1.5
 
 
 class Detection(NamedTuple):
@@ -45,7 +51,7 @@ def detect(text: str) -> Detection:
     words = _LETTERS.findall(opening.lower())
     if not words:
         return Detection("en", certain=False)
-    if code := _by_telltale_words(words):
+    if code := _by_vocabulary(words):
         return Detection(code, certain=True)
     ranked = _classifier().rank(opening.encode(errors="replace"))
     best, probability = ranked[0]
@@ -54,16 +60,19 @@ def detect(text: str) -> Detection:
     return Detection(next(code for code, _ in ranked if code in LANGUAGES), certain=False)
 
 
-def _by_telltale_words(words: list[str]) -> str | None:
-    """Settle plain cases without the classifier, which takes longer to load than the rest of a short extraction."""
+def _by_vocabulary(words: list[str]) -> str | None:
+    """Settle plain cases without the classifier, which takes longer to load than the rest of a short extraction.
+
+    Stop words name the language, and its word frequencies, which extraction loads anyway, must confirm it.
+    """
     distinct = set(words)
-    if not distinct.isdisjoint(_NEIGHBOURS_WORDS):
+    hits = sorted((len(distinct & language.stop_words), code) for code, language in LANGUAGES.items())
+    (runner_up, _), (most, code) = hits[-2:]
+    if most == runner_up or not distinct.isdisjoint(_NEIGHBOURS_WORDS):
         return None
-    hits = {code: sum(map(language.telltale_words.__contains__, words)) for code, language in LANGUAGES.items()}
-    best = max(hits, key=hits.__getitem__)
-    kinds, share = len(distinct & LANGUAGES[best].telltale_words), hits[best] / len(words)
-    is_plain = (kinds >= 6 and share >= 0.1) or (hits[best] >= 2 and kinds > len(words) // 15 and share >= 0.15)
-    return best if is_plain and 2 * hits[best] > sum(hits.values()) else None
+    zipf = zipf_table(code)
+    common = sum(zipf.get(word, 0) >= _COMMON_ZIPF for word in words)
+    return code if common >= _COMMON_SHARE * len(words) + _MARGIN else None
 
 
 def _mostly_latin(words: list[str]) -> bool:

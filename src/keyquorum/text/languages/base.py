@@ -16,8 +16,6 @@ class Language:
 
     stop_words: frozenset[str]
     """Words that never begin or end a phrase. Those that can also be nouns are left to the tagger."""
-    telltale_words: frozenset[str] = frozenset()
-    """Frequent words that are rare in related languages, for recognising this one."""
     abbreviations: frozenset[str] = frozenset()
     """Words whose full stop does not end the sentence."""
     calendar_words: frozenset[str] = frozenset()

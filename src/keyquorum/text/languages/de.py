@@ -15,7 +15,6 @@ GERMAN = Language(
         viele vielen vom von vor während war waren was weil weitere weiteren welche wenig wenige wenn wer werden wie
         wieder wir wird wo worden wurde wurden zu zum zur zwar zwischen z.b. u.a. d.h. bzw. usw. ca. dr.
     """),
-    telltale_words=word_set("und das ist nicht mit von dem ein eine auf für sich wird auch wurde sind im zu zum zur"),
     abbreviations=word_set("Abb Abs Dr Mio Mrd Nr Prof St bzw ca etc evtl ggf inkl sog usw vgl"),
     calendar_words=word_set("""
         montag dienstag mittwoch donnerstag freitag samstag sonntag januar februar märz april mai juni juli august

@@ -18,10 +18,6 @@ ENGLISH = Language(
         whose why with within without wo would yes yet you your yours yourself 's 'd 'll 'm 're 've
         mr mr. mrs mrs. ms. dr. fig. figs. eq. eqs. al.
     """),
-    telltale_words=word_set("""
-        the and that with this from are were which have has been their they would not it by be its these but his
-        she will of
-    """),
     abbreviations=word_set("""
         Mr Mrs Ms Dr Prof St Mt Jr Sr Gen Gov Sen Rep Lt Col Sgt Capt Rev Inc Corp Co Ltd Bros Fig Figs Eq Eqs Ref
         Vol Jan Feb Aug Sept Oct Nov Dec Calif Fla al approx cf etc fig pp vs Ph.D

@@ -13,7 +13,6 @@ SPANISH = Language(
         quien quienes se según será si sí sido sin sino sobre solo sólo son su sus tal también tan tanto te toda todas
         todo todos tras tu u un una unas uno unos varias varios y ya yo sr. sra. dr.
     """),
-    telltale_words=word_set("el los las y del con su sus fue pero también muy han lo"),
     abbreviations=word_set("Dr Dra Sr Sra Srta Ud Uds EE UU EE.UU art etc núm pág"),
     calendar_words=word_set("""
         lunes martes miércoles jueves viernes sábado domingo enero febrero marzo abril mayo junio julio agosto

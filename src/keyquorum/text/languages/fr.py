@@ -19,9 +19,6 @@ FRENCH = Language(
         toujours tous tout toute toutefois toutes très trop tu un une via voici voilà vos votre vous y a
         m. mm. mme mlle dr cf. al.
     """),
-    telltale_words=word_set("""
-        les des du et est une dans pour qui au aux avec sur ce cette sont ont été pas nous leur ses à le
-    """),
     abbreviations=word_set("MM Mme Dr Pr St Ste Fig al apr av cf env etc ex fig p pp vol J.-C"),
     calendar_words=word_set("""
         lundi mardi mercredi jeudi vendredi samedi dimanche janvier février mars avril mai juin juillet août

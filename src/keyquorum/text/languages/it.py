@@ -13,7 +13,6 @@ ITALIAN = Language(
         quindi sarà se sempre senza si sia solo sono stessa stesse stessi stesso su sua sue sugli sui sul sull' sulla
         sulle suo suoi tale tali tanto ti tra tutta tutte tutti tutto un un' una uno vari varie vi voi sig. dott.
     """),
-    telltale_words=word_set("di che della è gli delle nel nella sono anche dei degli alla più il per"),
     abbreviations=word_set("Dott Prof Sig art avv cfr dott ecc on pag prof sig"),
     calendar_words=word_set("""
         lunedì martedì mercoledì giovedì venerdì sabato domenica gennaio febbraio marzo aprile maggio giugno luglio

@@ -16,9 +16,6 @@ DUTCH = Language(
         wie wij worden wordt zal ze zeer zelf zelfs zich zij zijn zo zo'n zoals zodat zonder zou zouden zowel zullen
         't 'n m'n z'n dhr. mevr. dr. o.a. bijv. bv. d.w.z. enz.
     """),
-    telltale_words=word_set("""
-        het een zijn wordt worden voor niet ook naar bij deze werd heeft uit zich hebben zij wij aan kunnen
-    """),
     abbreviations=word_set("Dhr Mevr Dr Prof Mr St bijv blz bv ca dhr dr drs enz etc ing ir mevr mr nr prof resp"),
     calendar_words=word_set("""
         maandag dinsdag woensdag donderdag vrijdag zaterdag zondag januari februari maart april mei juni juli

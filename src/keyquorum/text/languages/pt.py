@@ -13,7 +13,6 @@ PORTUGUESE = Language(
         própria próprio quais qual qualquer quando quanto que quem se sem será seu seus sido só sob sobre sua suas tal
         também tanto tão toda todas todo todos tudo um uma umas uns várias vários sr. sra. dr.
     """),
-    telltale_words=word_set("não uma com em um são pelo pela também mais já seu sua"),
     abbreviations=word_set("Av Dr Dra Prof Sr Sra art etc pág"),
     calendar_words=word_set("""
         segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo janeiro fevereiro março abril
