@@ -15,7 +15,7 @@ from keyquorum.runs import Ranking
 from keyquorum.version import __version__
 from keyquorum.wording import counted
 
-_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*+\n)++")
+_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*+\n)++|\u2029")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 
 
