@@ -135,3 +135,18 @@ def test_names_cannot_leave_the_folder(tmp_path):
         kq.write([Document("a", id="../x", opinions=[Opinion("..", ["a"])])], tmp_path / "out")
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
     assert len(kq.read(tmp_path / "out")[0].opinions) == 1
+
+
+def test_label_studio_is_given_no_member_that_it_would_refuse(tmp_path):
+    documents = [Document("a", id="1", opinions=[Opinion("p12", ["a"]), Opinion("q@example.org", [])])]
+    kq.write(documents, tmp_path / "out.json", format="label-studio")
+    [task] = json.loads((tmp_path / "out.json").read_text())
+    written = [(annotation.get("completed_by"), annotation["ground_truth"]) for annotation in task["annotations"]]
+    assert written == [(None, False), ({"email": "q@example.org"}, False)]
+    assert kq.read(tmp_path / "out.json") == documents
+
+
+@pytest.mark.parametrize("own", [{"entities": [[0, 2, "ORG"]]}, {"annotations": [], "data": {"page": 1}}])
+def test_own_keys_named_like_a_tools_survive(save, own):
+    record = {"id": "a", "text": "Ab cd", **own}
+    assert [document.to_dict() for document in kq.read(save("a.jsonl", [record]))] == [record]

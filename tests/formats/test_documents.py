@@ -145,3 +145,19 @@ def test_a_short_page_has_no_menu_and_keeps_its_paragraphs(save):
 def test_a_teaser_does_not_hide_the_rest_of_a_page(save):
     page = f"<article><p>Read on.</p></article><div><p>{FIRST}</p><p>{SECOND}</p></div>"
     assert SECOND.strip() in kq.read(save("a.html", page))[0].text
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("koi8-r", "koi8_r", "Привет мир"),
+        ("Shift_JIS", "shift_jis", "日本語のテキスト"),
+        ("iso-8859-15", "iso8859_15", "Un cœur à 5 €"),
+        ("iso-8859-1", "cp1252", "L’été à 5 €"),
+        ("iso-8859-2", "utf_8", "Łódź"),
+        ("utf-8", "cp1252", "L’été"),
+    ],
+)
+def test_a_page_that_is_not_unicode_is_read_as_it_declares(save, declared, encoding, text):
+    page = f'<html><head><meta charset="{declared}"></head><body><p>{text}</p></body></html>'
+    assert kq.read(save("a.html", page.encode(encoding)))[0].text == text

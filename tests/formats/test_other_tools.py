@@ -1,5 +1,6 @@
 """Lists of keyphrases as other tools write them."""
 
+import numpy as np
 import pytest
 
 import keyquorum as kq
@@ -29,3 +30,37 @@ def test_a_file_of_one_record_gives_it_its_stem(tmp_path):
         "1",
         "2",
     ]
+
+
+@pytest.mark.parametrize("score", ["0.5", "np.float64(0.5)"])
+def test_pairs_in_a_cell_as_pandas_saves_them(save, score):
+    path = save("r.csv", f"id,keywords\n1,\"[('cow milk', {score}), ('hay', 2)]\"\n")
+    assert kq.read_run(path) == kq.Run("r", [kq.Ranking("1", ["cow milk", "hay"])])
+
+
+def test_the_keys_of_a_run_in_json_can_be_named(cli, save):
+    path = save("r.jsonl", [{"url": "u", "keywords": [["cow", 0.5]]}])
+    assert kq.read_run(path, id_column="url", keyphrase_column="keywords") == kq.Run("r", [kq.Ranking("u", ["cow"])])
+    outcome = cli("convert", path, "-o", "-", "--id-column", "url", "--keyphrase-column", "keywords")
+    assert outcome.out == '{"id": "u", "keyphrases": [{"text": "cow"}]}\n'
+
+
+def test_the_rows_of_a_data_frame(tmp_path):
+    import pandas as pd
+
+    frame = pd.DataFrame({"title": ["T", None], "text": ["a", "b"], "pages": [None, 2], "day": pd.Timestamp(0)})
+    kq.write(frame.to_dict("records"), tmp_path / "a.jsonl")
+    assert (tmp_path / "a.jsonl").read_text().splitlines() == [
+        '{"id": "1", "title": "T", "text": "a", "pages": null, "day": "1970-01-01T00:00:00"}',
+        '{"id": "2", "text": "b", "pages": 2.0, "day": "1970-01-01T00:00:00"}',
+    ]
+
+
+def test_numpy_scores(tmp_path):
+    kq.write_run({"a": [{"text": "cow", "score": np.float32(0.5)}]}, tmp_path / "r.jsonl")
+    assert '"score": 0.5}' in (tmp_path / "r.jsonl").read_text()
+
+
+def test_a_zotero_export(save, opinions):
+    [document] = kq.read(save("a.csv", "Key,Title,Abstract Note,Manual Tags\nK,T,Cows.,cow; milk\n"))
+    assert (document.text, opinions(document)) == ("Cows.", {"annotator": ["cow", "milk"]})

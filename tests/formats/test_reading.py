@@ -1,6 +1,8 @@
+import bz2
 import gzip
 import json
-import tracemalloc
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -12,6 +14,13 @@ from keyquorum import DataError, KeyquorumWarning, UsageError
 from keyquorum.formats import source, spool
 
 FRENCH = "L’œuvre a coûté 5 €.\r\nÉté"
+# In a process of its own and after a first pass, so that neither imports nor other tests' threads are counted.
+PEAK = """
+import sys, tracemalloc, keyquorum
+keyquorum.read(sys.argv[1])
+tracemalloc.start()
+print(sum(document.size for document in keyquorum.stream(sys.argv[1])), tracemalloc.get_traced_memory()[1])
+"""
 
 
 def ids(documents):
@@ -53,6 +62,8 @@ def test_broken_records_are_named_or_counted(save):
     ("name", "content", "message"),
     [
         ("a.txt", bytes(range(256)), "binary"),
+        ("a.txt", "café".encode("utf-32"), "--encoding"),
+        ("a.txt.bz2", bz2.compress(b"text")[:12] + bytes(40), "damaged"),
         ("a.csv", b"%PDF-1.7 text", "binary"),
         ("a.pptx", b"PK", "does not read .pptx"),
         ("a.xlsx", b"id,text", "not an .xlsx"),
@@ -87,12 +98,8 @@ def test_a_document_at_the_limit_is_read(save):
 def test_memory_stays_flat(tmp_path, name):
     opinion = {"annotator": "p", "keyphrases": ["word"]}
     kq.write(({"text": "word " * 2000, "opinions": [opinion]} for _ in range(600)), tmp_path / name)
-    tracemalloc.start()
-    try:
-        assert sum(document.size for document in kq.stream(tmp_path / name)) == 6_000_000
-        assert tracemalloc.get_traced_memory()[1] < 4_000_000
-    finally:
-        tracemalloc.stop()
+    size, peak = map(int, subprocess.check_output([sys.executable, "-c", PEAK, tmp_path / name]).split())
+    assert (size, peak < 4_000_000) == (6_000_000, True)
 
 
 def test_repeated_ids_are_found_past_those_kept_in_memory(save, monkeypatch):
@@ -173,3 +180,18 @@ def test_real_collections_survive_tables(data, tmp_path):
         documents = kq.read(data / "evaluation" / f"{name}.jsonl.gz")
         kq.write(documents, tmp_path / "a.csv")
         assert kq.read(tmp_path / "a.csv") == documents
+
+
+def test_json_files_of_one_record_are_named_apart(save):
+    save("in/x/a.json", '{"text": "one"}')
+    assert ids(kq.read(save("in/y/a.json", '[{"text": "two"}]').parent.parent)) == ["x/a", "y/a"]
+
+
+def test_a_named_key_that_records_lack_is_reported(save):
+    with pytest.warns(KeyquorumWarning, match="1 record with no key 'headlin' for --title-column"):
+        kq.read(save("a.jsonl", [{"headline": "h", "text": "t"}]), title_column="headlin")
+
+
+@pytest.mark.parametrize("text", ["4.7kΩ resistor", "charset=windows-1252 été"])
+def test_utf8_that_looks_like_another_encoding(save, text):
+    assert kq.read(save("a.txt", text))[0].text == text

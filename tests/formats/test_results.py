@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from keyquorum import Document, Keyphrase, Ranking, Span
 from keyquorum.formats.highlighting import highlight, segments
-from keyquorum.formats.results import RESULT_FORMATS, write_results
+from keyquorum.formats.results import RESULT_FORMATS
 
 WHY = {"explanation": [{"reason": "in the title", "effect": 0.5}]}
 DOCUMENT = Document("<img src=x> solar wind speed", id="a\x1b[2J", title="Solar <wind>")
@@ -20,6 +20,10 @@ PHRASES = [
     Keyphrase("=風", None, 0.5, (Span("text", 18, 28),), "Bad", "javascript:alert(1)"),
 ]
 RESULTS = [(DOCUMENT, Ranking(DOCUMENT.id, PHRASES, lang="en")), (Document("", id="b"), Ranking("b", []))]
+
+
+def write_results(pairs, stream, format):
+    RESULT_FORMATS[format].write((RESULT_FORMATS[format].render(*pair) for pair in pairs), stream)
 
 
 def written(format):

@@ -176,3 +176,19 @@ def test_an_open_quotation_mark_in_an_unquoted_tsv_is_text(save, texts):
 def test_a_tsv_cell_keeps_its_lines_and_tabs(tmp_path, text):
     kq.write([text], tmp_path / "a.tsv")
     assert [document.text for document in kq.read(tmp_path / "a.tsv")] == [text]
+
+
+def test_two_own_columns_of_one_name_are_both_kept(save):
+    assert kq.read(save("a.csv", "text,note,note\nA,x,y\n"))[0].extra == {"note": "x", "note 3": "y"}
+
+
+def test_a_total_under_a_run_is_not_a_document(save):
+    with pytest.raises(DataError, match="line 3: The row has a rank or score but no keyphrase"):
+        kq.read_run(save("r.csv", "id,keyphrase,score\n1,a,0.5\nTotal,,0.5\n"))
+
+
+def test_a_table_saved_as_unicode_text_is_noticed(save):
+    path = save("a.txt", "id\ttext\r\n7\tUn café\r\n".encode("utf-16"))
+    with pytest.warns(KeyquorumWarning, match="--input-format tsv"):
+        kq.read(path)
+    assert kq.read(path, format="tsv") == [Document("Un café", id="7")]

@@ -12,9 +12,10 @@ from keyquorum.documents import MAX_CHARACTERS, Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.files import PathLike
 from keyquorum.formats.collection import holds_run, read_documents, read_rankings, with_unique_ids
+from keyquorum.formats.fields import shown
 from keyquorum.formats.listing import keep_pipes, list_files
 from keyquorum.formats.reading import Reading, ReadOptions
-from keyquorum.formats.records import document_from_record, ranking_from_record, shown
+from keyquorum.formats.records import document_from_record, ranking_from_record
 from keyquorum.formats.registry import format_named, stem_of
 from keyquorum.formats.source import TOO_LONG
 from keyquorum.formats.stored_runs import with_runs

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
+from keyquorum.formats.fields import shown
 from keyquorum.formats.listing import Entry
 from keyquorum.formats.pairing import Opinions, file_names, pair_opinions
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.records import RunNotCollectionError, document_from_record, shown
+from keyquorum.formats.records import RunNotCollectionError, document_from_record
 from keyquorum.formats.registry import Section, formats_that
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import SeenIds, grouped
@@ -78,11 +79,13 @@ class InputFile:
 
     def _holds_one_document(self, reading: Reading) -> bool:
         entry = self.entry
-        if entry.location is None or entry.format.name != "jsonl" or entry.source.is_pipe:
+        records = entry.format.part("records")
+        if entry.location is None or records is None or entry.source.is_pipe:
             return entry.location is not None and entry.format.holds == "document"
         # The reader may have only a section of the file, so look again from the start.
         try:
-            return len(list(islice(filter(str.strip, entry.source.lines(reading.encoding)), 2))) == 1
+            found = records(entry.source, Reading(encoding=reading.encoding, skip_errors=True))
+            return len(list(islice(found, 2))) == 1
         except FileError:
             return False
 

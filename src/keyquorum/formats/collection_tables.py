@@ -8,9 +8,10 @@ from typing import Any
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
 from keyquorum.formats.columns import COLLECTION_ROLES, PHRASE_ROLES, SEPARATORS, names_one_phrase, plain_name
+from keyquorum.formats.fields import shown
 from keyquorum.formats.json_lines import to_json
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR
-from keyquorum.formats.records import DOCUMENT_KEYS, RunNotCollectionError, document_from_record, shown
+from keyquorum.formats.records import DOCUMENT_KEYS, RunNotCollectionError, document_from_record
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import grouped
 from keyquorum.formats.tables import Cell, Table, number, whole_number
@@ -43,11 +44,11 @@ class _Layout:
             self.columns = {**details, **columns}
         self.has_many_rows = per_phrase or "annotator" in columns
         self.split = table.splitter(self.columns)
-        self.others = {
-            f"original_{name}" if name in DOCUMENT_KEYS else name or f"column {position + 1}": position
-            for position, name in enumerate(table.header)
-            if position not in self.columns.values()
-        }
+        self.others: dict[str, int] = {}
+        for position, name in enumerate(table.header):
+            if position not in self.columns.values():
+                key = f"original_{name}" if name in DOCUMENT_KEYS else name
+                self.others[key if key and key not in self.others else f"{key or 'column'} {position + 1}"] = position
 
     def cell(self, cells: Sequence[str], role: str) -> str:
         return cells[self.columns[role]] if role in self.columns else ""

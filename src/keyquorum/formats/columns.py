@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from numbers import Real
 
 from keyquorum.formats.reading import Reading
 
@@ -14,16 +15,17 @@ Columns = Mapping[str, int]
 
 # In order of preference, written as `plain_name` leaves them.
 _ONE_PHRASE = "keyphrase keyword phrase term tag motcle trefwoord sleutelwoord"
-_PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden authorkeywords"
+_PHRASES = "keyphrases keywords phrases terms tags motscles motsclefs trefwoorden sleutelwoorden"
+_PHRASES_IN_EXPORTS = "authorkeywords manualtags"
 _NAMES = {
     "text": "text fulltext body bodytext content contents articletext texte contenu tekst inhoud "
-    "abstract article artikel resume samenvatting summary description",
+    "abstract abstractnote article artikel resume samenvatting summary description",
     "title": "title headline titre titel kop heading documenttitle articletitle",
     "id": "id docid documentid articleid textid identifier identifiant doc document filename file",
     "lang": "lang language langue taal",
     "group": "group groupe groep",
     "annotator": "annotator annotatorid annotateur annotatornaam rater coder indexer tagger worker workerid",
-    "keyphrase": f"{_PHRASES} {_ONE_PHRASE}",
+    "keyphrase": f"{_PHRASES} {_PHRASES_IN_EXPORTS} {_ONE_PHRASE}",
 }
 _PER_PHRASE = {"rank": "rank rang", "score": "score weight", "start": "start startoffset", "end": "end endoffset"}
 _RUN_ONLY = {"system": "system", "key": "key", "label": "label", "uri": "uri"}
@@ -41,6 +43,7 @@ SCORE_ROLES = {
 }
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_NUMPY_NUMBER = re.compile(r"np\.float\d+\(([^()]*)\)")
 
 SEPARATORS = (";", "|", "\n")
 
@@ -82,6 +85,11 @@ def find_columns(header: Sequence[str], roles: Mapping[str, Sequence[str]], name
     return columns
 
 
+def is_scored_pair(value: object) -> bool:
+    """Other tools give (phrase, score). Their order is kept and their scores are not: YAKE's are better when lower."""
+    return isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[1], Real)
+
+
 def _listed(cell: str) -> list[str] | None:
     """A list as JSON writes it, or as pandas does."""
     if not (cell.startswith("[") and cell.endswith("]")):
@@ -89,13 +97,15 @@ def _listed(cell: str) -> list[str] | None:
     # NumPy writes no commas, and Python would join its strings into one.
     if not _STRING.sub("", cell[1:-1]).strip():
         cell = f"[{', '.join(_STRING.findall(cell))}]"
-    for parse in (json.loads, ast.literal_eval):
+    for parse, written in ((json.loads, cell), (ast.literal_eval, _NUMPY_NUMBER.sub(r"\1", cell))):
         try:
-            values = parse(cell)
+            values = parse(written)
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             continue
-        if isinstance(values, list) and all(isinstance(value, str) for value in values):
-            return values
+        if isinstance(values, list):
+            texts = [value[0] if is_scored_pair(value) else value for value in values]
+            if all(isinstance(text, str) for text in texts):
+                return texts
     return None
 
 

@@ -9,10 +9,11 @@ from typing import TextIO
 from keyquorum.documents import MAX_CHARACTERS, Document
 from keyquorum.files import PathLike
 from keyquorum.formats import collection_tables, run_tables
+from keyquorum.formats.decoding import Undecodable
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.source import TOO_LONG, FileError, Source, Undecodable
+from keyquorum.formats.source import TOO_LONG, FileError, Source
 from keyquorum.formats.spreadsheet import original_cell, safe_cell
-from keyquorum.formats.tables import HEADER_ROWS, Cell, Row, Table, header_fit
+from keyquorum.formats.tables import HEADER_ROWS, Cell, HeaderFit, Row, Table, header_fit
 from keyquorum.formats.target import open_text
 from keyquorum.runs import Ranking
 
@@ -22,6 +23,8 @@ RANKINGS_LOSE = run_tables.RANKINGS_LOSE
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _OPENING_QUOTE = re.compile(r'(?:^|\t)"')
+# A spreadsheet may split at any delimiter, whichever we use, and a formula could start there.
+_NEEDS_QUOTES = re.compile(r"[,;\t\r]|^ ")
 _AS_ROWS = "in quotation marks as rows, since each line has every column (for one cell, quote its neighbours too)"
 _BAD_QUOTES = 'A quoted cell is not closed properly. Write a quotation mark inside a cell as "".'
 
@@ -30,17 +33,13 @@ def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[:4000].rstrip("\r\n")], delimiter=delimiter), [])
 
 
-def _narrowness(split: tuple[list[str], str]) -> int:
-    return -len(split[0])
-
-
-def _delimiter(lines: Sequence[str], reading: Reading) -> str | None:
+def _delimiter(lines: Sequence[str], reading: Reading, fit: HeaderFit) -> str | None:
     """The one that makes the best header. None if the header is a single column, whose cells may hold anything."""
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
-    widest_first = [sorted(((_split(line, mark), mark) for mark in _DELIMITERS), key=_narrowness) for line in lines]
-    splits = list(chain.from_iterable(widest_first))
-    cells, mark = max(splits, key=lambda split: header_fit(split[0], reading), default=([], ","))
+    splits = [(_split(line, mark), mark, number) for number, line in enumerate(lines) for mark in _DELIMITERS]
+    splits.sort(key=lambda split: (split[2], -len(split[0])))  # A tie goes to the first line, then the most columns.
+    cells, mark, _ = max(splits, key=lambda split: fit(split[0], reading), default=([], ",", 0))
     return mark if len(cells) > 1 else None
 
 
@@ -118,11 +117,11 @@ def _rows(
             yield f"line {first}", [original_cell(cell) for cell in cells]
 
 
-def read_table(source: Source, reading: Reading) -> Table | None:
+def read_table(source: Source, reading: Reading, fit: HeaderFit = header_fit) -> Table | None:
     lines = source.lines(reading.encoding)
     opening = list(islice(lines, HEADER_ROWS))
-    delimiter = reading.delimiter or _delimiter(opening, reading)
-    header = max(opening, key=lambda line: header_fit(_split(line, delimiter or ","), reading), default="")
+    delimiter = reading.delimiter or _delimiter(opening, reading, fit)
+    header = max(opening, key=lambda line: fit(_split(line, delimiter or ","), reading), default="")
     # Spaces after delimiters are part of the text, unless the header has them too.
     is_padded = delimiter != " " and f"{delimiter} " in header
     rows = _rows(
@@ -132,7 +131,7 @@ def read_table(source: Source, reading: Reading) -> Table | None:
         width=header.count("\t") + 1,
         on_unquoted=lambda place: reading.note("Read", "passage", _AS_ROWS, source.at(place)),
     )
-    return Table.find(rows, reading)
+    return Table.find(rows, reading, fit)
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
@@ -145,20 +144,12 @@ def read_rankings(source: Source, reading: Reading) -> Iterator[tuple[str, Ranki
         yield from run_tables.rankings_in(table, source)
 
 
-def _written(cell: Cell, delimiter: str, is_quoted: bool) -> str:
-    if not isinstance(cell, str):
-        return "" if cell is None else str(cell)
-    text = safe_cell(cell)
-    # A spreadsheet may split at any of these, whichever we use, and a formula could start there.
-    needs_quotes = text.startswith(" ") or any(mark in text for mark in (delimiter, '"', "\n", "\r", ",", ";", "\t"))
-    return '"' + text.replace('"', '""') + '"' if needs_quotes or is_quoted else text
-
-
 def write_rows(rows: Iterable[Sequence[Cell]], stream: TextIO, delimiter: str = ",") -> None:
+    plain = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    quoted = csv.writer(stream, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
-        # A lone quoted cell with tabs and line breaks could pass for several rows with no quoting.
-        is_quoted = delimiter == "\t" and any(isinstance(cell, str) and "\t" in cell for cell in row)
-        stream.write(delimiter.join([_written(cell, delimiter, is_quoted) for cell in row]) + "\n")
+        needs_quotes = any(isinstance(cell, str) and _NEEDS_QUOTES.search(cell) for cell in row)
+        (quoted if needs_quotes else plain).writerow(safe_cell(cell) if isinstance(cell, str) else cell for cell in row)
 
 
 def write(documents: Iterable[Document], path: PathLike | None, delimiter: str = ",") -> None:

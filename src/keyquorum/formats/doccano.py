@@ -10,10 +10,11 @@ from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError, UsageError
 from keyquorum.files import PathLike
 from keyquorum.formats import json_array, json_lines
+from keyquorum.formats.fields import as_name, shown
 from keyquorum.formats.folders import file_name
 from keyquorum.formats.marks import Ruler, joined, offsets, placed, whole_text
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR, Reading
-from keyquorum.formats.records import as_name, document_from_record, shown
+from keyquorum.formats.records import document_from_record
 from keyquorum.formats.registry import extension_of, stem_of
 from keyquorum.formats.source import Source
 from keyquorum.formats.target import is_standard_output, new_folder, open_text
@@ -24,7 +25,7 @@ LOSES = ("title", "runs", "phrase details", "opinion extra")
 _MARK_KEYS = ("label", "labels", "entities", "annotations")
 _OWN_KEYS = (*_MARK_KEYS, "Comments", "relations", "username", "annotation_approver")
 _SIGNS = re.compile(
-    r'"(?:labels?|entities)":\s*\[\s*\[\s*\d+\s*,\s*\d+\s*,|"(?:entities|annotations)":\s*\[\s*\{[^{}]*"start_offset"'
+    r'"labels?":\s*\[\s*\[\s*\d+\s*,\s*\d+\s*,|"(?:entities|annotations)":\s*\[\s*\{[^{}]*"start_offset"'
     r'|"(?:label|relations)":\s*\[\],\s*"Comments"|"data":\s*"(?:[^"\\]|\\.)*+",\s*"label":\s*\[\]'
 )
 _UNLABELLED = "unknown"  # What doccano calls the file of texts that nobody marked.

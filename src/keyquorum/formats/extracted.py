@@ -1,4 +1,4 @@
-"""What the readers of HTML, PDF and Word files share."""
+"""What the readers of HTML, PDF, Word and Excel files share."""
 
 import logging
 from collections.abc import Iterable, Iterator

@@ -3,16 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, islice
 from typing import Any, TextIO
 
 from keyquorum.documents import Document
 from keyquorum.files import PathLike
+from keyquorum.formats.decoding import Undecodable
 from keyquorum.formats.json_lines import documents_from, json_problem, rankings_from, to_json
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.registry import stem_of
-from keyquorum.formats.source import MAX_RECORD, TOO_LONG, FileError, Source, Undecodable
+from keyquorum.formats.source import MAX_RECORD, TOO_LONG, FileError, Source
 from keyquorum.formats.target import open_text
 from keyquorum.runs import Ranking
 
@@ -104,13 +102,8 @@ def records(source: Source, reading: Reading) -> Iterator[tuple[str, Any]]:
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
-    is_array = source.opening(reading.encoding).startswith("[")
     texts_as_records = ((place, {"text": v} if isinstance(v, str) else v) for place, v in records(source, reading))
-    found = documents_from(texts_as_records, source, reading)
-    first = list(islice(found, 2))
-    if len(first) == 1 and not is_array and source.path and (document := first[0][1]) and document.id is None:
-        first = [(first[0][0], replace(document, id=stem_of(source.path)))]
-    yield from chain(first, found)
+    return documents_from(texts_as_records, source, reading)
 
 
 def _ranking_records(found: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:

@@ -8,17 +8,30 @@ from typing import Any
 from keyquorum.documents import Document
 from keyquorum.errors import DataError
 from keyquorum.files import PathLike
-from keyquorum.formats.columns import split_keyphrases
+from keyquorum.formats.columns import named_columns, split_keyphrases
+from keyquorum.formats.decoding import Undecodable
+from keyquorum.formats.fields import shown
+from keyquorum.formats.line_ranges import LineRange
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.records import RunNotCollectionError, document_from_record, ranking_from_record, shown
+from keyquorum.formats.records import RunNotCollectionError, document_from_record, ranking_from_record
 from keyquorum.formats.registry import Section
-from keyquorum.formats.source import LineRange, Source, Undecodable
+from keyquorum.formats.source import Source
 from keyquorum.formats.target import open_text
 from keyquorum.runs import Ranking
 
 Records = Iterable[tuple[str, Any]]
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+def _plain(value: Any) -> Any:
+    """The dates and NumPy values that the rows of a data frame have."""
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"it has no place for a {type(value).__name__}")
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 def recognises(opening: str) -> bool:
@@ -52,7 +65,7 @@ def records(source: Source, reading: Reading, part: LineRange | None = None) -> 
         yield place, record
 
 
-def with_standard_keys(record: Any, reading: Reading) -> Any:
+def with_standard_keys(record: Any, reading: Reading, *, is_run: bool = False) -> Any:
     """Rename the keys that the user named as columns."""
     if not isinstance(record, dict):
         return record
@@ -68,19 +81,28 @@ def with_standard_keys(record: Any, reading: Reading) -> Any:
         if isinstance(phrases, str):
             phrases = split_keyphrases(phrases, reading.keyphrase_separator)
         annotator = record.pop(reading.annotator_column, None) if reading.annotator_column else None
-        record["opinions"] = [{"annotator": annotator, "keyphrases": phrases}]
+        opinion = {"annotator": annotator, "keyphrases": phrases}
+        record |= {"keyphrases": phrases} if is_run or "text" not in record else {"opinions": [opinion]}
     return record
+
+
+def _renamed(record: Any, reading: Reading, where: str) -> Any:
+    """A key may be left out of a record, but a misspelt option must not pass in silence."""
+    for role, key in named_columns(reading).items():
+        if role != "text" and isinstance(record, dict) and key not in record:
+            reading.note("Read", "record", f"with no key {key!r} for --{role}-column", where)
+    return with_standard_keys(record, reading)
 
 
 def documents_from(
     found: Records, source: Source, reading: Reading, before: int = 0
 ) -> Iterator[tuple[str, Document | None]]:
-    renames = reading.text_column or reading.title_column or reading.id_column or reading.keyphrase_column
+    renames = bool(named_columns(reading))
     for number, (place, record) in enumerate(found, start=before):
         document = None
         try:
             if record is not None:
-                document = document_from_record(with_standard_keys(record, reading) if renames else record)
+                document = document_from_record(_renamed(record, reading, source.at(place)) if renames else record)
         except DataError as error:
             if number == 0 and isinstance(error, RunNotCollectionError):
                 raise
@@ -89,10 +111,12 @@ def documents_from(
 
 
 def rankings_from(found: Records, source: Source, reading: Reading) -> Iterator[tuple[str, Ranking]]:
+    renames = reading.id_column or reading.keyphrase_column
     for place, record in found:
         try:
             if record is not None:
-                yield place, ranking_from_record(record)
+                standard = with_standard_keys(record, reading, is_run=True) if renames else record
+                yield place, ranking_from_record(standard)
         except DataError as error:
             reading.broken(source.at(place), error)
 

@@ -1,5 +1,6 @@
 """Label Studio's JSON and JSON-MIN exports. Only submitted work counts."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -10,9 +11,10 @@ from keyquorum.errors import DataError
 from keyquorum.files import PathLike
 from keyquorum.formats import json_array, json_lines
 from keyquorum.formats.columns import COLLECTION_ROLES, find_columns, split_keyphrases
+from keyquorum.formats.fields import as_name, shown
 from keyquorum.formats.marks import Ruler, joined, offsets, type_of, unplaced
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR, Reading
-from keyquorum.formats.records import as_name, document_from_record, shown
+from keyquorum.formats.records import document_from_record
 from keyquorum.formats.source import Source
 from keyquorum.keyphrases import Keyphrase
 
@@ -29,7 +31,17 @@ def recognises(opening: str) -> bool:
     if '"opinions"' in opening or not (json_array.recognises(opening) or json_lines.recognises(opening)):
         return False
     is_full = _TASK.search(opening) and (_DATA.search(opening) or '"completed_by"' in opening)
-    return bool(is_full) or ('"annotation_id"' in opening and '"annotator"' in opening)
+    is_minimal = '"annotation_id"' in opening and '"annotator"' in opening
+    return is_minimal or (bool(is_full) and not _is_our_own(opening))
+
+
+def _is_our_own(opening: str) -> bool:
+    """A task keeps its text in "data". A collection or a run may have keys of its own with a task's names."""
+    try:
+        first, _ = json.JSONDecoder().raw_decode(opening, opening.index("{"))
+    except (ValueError, RecursionError):
+        return False
+    return "text" in first or "keyphrases" in first
 
 
 def _object(value: Any, what: str) -> Record:
@@ -74,7 +86,7 @@ def _bare_document(task: Record, reading: Reading) -> Document:
 def _annotator(annotation: Record) -> str:
     user = annotation.get("completed_by")
     name = user.get("email") or user.get("id") if isinstance(user, dict) else user
-    return as_name(name, "completed_by") or DEFAULT_ANNOTATOR
+    return as_name(annotation.get("created_username") if name is None else name, "completed_by") or DEFAULT_ANNOTATOR
 
 
 def _phrases(result: Record, rulers: Mapping[str, Ruler], reading: Reading, where: str) -> list[Keyphrase]:
@@ -138,11 +150,15 @@ def _results(document: Document, opinion: Opinion) -> Iterator[Record]:
         yield {"type": "textarea", "from_name": "keyphrases", "to_name": "text", "value": {"text": entries}}
 
 
+def _annotation(document: Document, opinion: Opinion) -> Record:
+    """An import refuses a `completed_by` that is not a member, and takes work for ground truth unless told."""
+    name = opinion.annotator
+    author = {"completed_by": {"email": name}} if "@" in name else {"created_username": name}
+    return {**author, "ground_truth": False, "result": list(_results(document, opinion))}
+
+
 def _task(document: Document) -> Record:
-    annotations = [
-        {"completed_by": {"email": opinion.annotator}, "result": list(_results(document, opinion))}
-        for opinion in document.opinions
-    ]
+    annotations = [_annotation(document, opinion) for opinion in document.opinions]
     return {"data": replace(document, opinions=(), runs=()).to_dict(), "annotations": annotations}
 
 

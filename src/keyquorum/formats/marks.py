@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
+from keyquorum.formats.fields import shown
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.records import shown
 from keyquorum.keyphrases import Field, Keyphrase, Span
 
 DEFAULT_TYPE = "Keyphrase"

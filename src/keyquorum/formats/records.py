@@ -1,13 +1,16 @@
 """From JSON records to the core types, with a message for whatever is wrong."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from math import isfinite
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 from keyquorum.documents import MAX_CHARACTERS, Document, Opinion
 from keyquorum.errors import DataError
+from keyquorum.formats import fields
+from keyquorum.formats.columns import is_scored_pair
+from keyquorum.formats.fields import Record, as_name, shown
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR
 from keyquorum.formats.source import TOO_LONG
 from keyquorum.judged import Appropriateness, JudgedRun, Judgement, Silence
@@ -15,11 +18,10 @@ from keyquorum.keyphrases import Keyphrase, Span
 from keyquorum.runs import Ranking
 from keyquorum.text.languages import language_code
 
+__all__ = ["DOCUMENT_KEYS", "RunNotCollectionError", "as_name", "document_from_record", "ranking_from_record", "shown"]
+
 VERSION = 1
 DOCUMENT_KEYS = frozenset({"id", "lang", "group", "title", "text", "opinions", "runs"})
-
-Record = Mapping[str, Any]
-Item = TypeVar("Item")
 
 _RANKING_KEYS = frozenset({"id", "lang", "system", "ranked", "keyphrases"})
 _OPINION_KEYS = frozenset({"annotator", "keyphrases"})
@@ -49,13 +51,13 @@ def document_from_record(record: Record) -> Document:
     if "text" not in record:
         raise DataError(f'There is no "text" among the keys {_keys(record)}. Name the right one with --text-column.')
     document = Document(
-        _required_string(record, "text"),
-        id=_name(record, "id"),
-        title=_string(record, "title"),
+        fields.required_string(record, "text"),
+        id=fields.name(record, "id"),
+        title=fields.string(record, "title"),
         lang=_lang(record),
-        group=_name(record, "group"),
-        opinions=_each(record, "opinions", _opinion),
-        runs=_each(record, "runs", _judged_run),
+        group=fields.name(record, "group"),
+        opinions=fields.each(record, "opinions", _opinion),
+        runs=fields.each(record, "runs", _judged_run),
         extra=_line_extra(record, DOCUMENT_KEYS),
     )
     if document.size > MAX_CHARACTERS:
@@ -72,27 +74,17 @@ def ranking_from_record(record: Record) -> Ranking:
         hint = " This looks like a collection, not a run." if "text" in record else ""
         raise DataError(f'There is no "keyphrases" among the keys {_keys(record)}.{hint}')
     return Ranking(
-        _required_name(record, "id"),
+        fields.required_name(record, "id"),
         _keyphrases(record),
         lang=_lang(record),
-        system=_name(record, "system"),
-        ranked=_flag(record, "ranked", default=True),
+        system=fields.name(record, "system"),
+        ranked=fields.flag(record, "ranked", default=True),
         extra=_line_extra(record, _RANKING_KEYS),
     )
 
 
-def shown(value: object) -> str:
-    """A value cut short for a message."""
-    text = "null" if value is None else repr(value)
-    return text if len(text) <= 60 else text[:59] + "…"
-
-
 def _keys(record: Record) -> str:
     return shown(list(record))
-
-
-def _wrong(key: str, wanted: str, value: object) -> DataError:
-    return DataError(f'"{key}" must be {wanted}, not {shown(value)}.')
 
 
 def _is_version(value: object) -> bool:
@@ -111,89 +103,16 @@ def _check_line(record: object) -> None:
         )
 
 
-def _extra(record: Record, known: frozenset[str]) -> dict[str, Any]:
-    return {} if known.issuperset(record) else {key: value for key, value in record.items() if key not in known}
-
-
 def _line_extra(record: Record, known: frozenset[str]) -> dict[str, Any]:
-    extra = _extra(record, known)
+    extra = fields.other_keys(record, known)
     if extra and _is_version(extra.get("version")):
         del extra["version"]
-    return extra
-
-
-def _string(record: Record, key: str) -> str | None:
-    value = record.get(key)
-    if value is None or isinstance(value, str):
-        return value
-    raise _wrong(key, "a string", value)
-
-
-def _required_string(record: Record, key: str) -> str:
-    value = record.get(key)
-    if isinstance(value, str):
-        return value
-    raise _wrong(key, "a string", value)
-
-
-def as_name(value: object, key: str) -> str | None:
-    """An id or a name, which tools write as a string or a number. Blank is missing."""
-    if isinstance(value, str):
-        return value if value.strip() else None
-    if value is None:
-        return None
-    if isinstance(value, float) and isfinite(value):
-        return str(int(value) if value.is_integer() else value)
-    if hasattr(value, "__index__") and not isinstance(value, bool):
-        return str(value)
-    raise _wrong(key, "a string or a number", value)
-
-
-def _name(record: Record, key: str) -> str | None:
-    return as_name(record.get(key), key)
-
-
-def _required_name(record: Record, key: str) -> str:
-    name = _name(record, key)
-    if name is None:
-        raise DataError(f'"{key}" is missing or empty.')
-    return name
+    return {key: None if fields.is_nan(value) else value for key, value in extra.items()} if extra else extra
 
 
 def _lang(record: Record) -> str | None:
-    lang = _string(record, "lang")
+    lang = fields.string(record, "lang")
     return _language(lang) or None if lang else None
-
-
-def _flag(record: Record, key: str, *, default: bool) -> bool:
-    value = record.get(key)
-    if value is None or isinstance(value, bool):
-        return default if value is None else value
-    raise _wrong(key, "true or false", value)
-
-
-def _strings(record: Record, key: str) -> tuple[str, ...]:
-    values = record.get(key) or ()
-    if isinstance(values, list | tuple) and all(isinstance(value, str) for value in values):
-        return tuple(values)
-    raise _wrong(key, "a list of strings", values)
-
-
-def _each(record: Record, key: str, build: Callable[[Record], Item]) -> tuple[Item, ...]:
-    values = record.get(key)
-    if values is None:
-        return ()
-    if not isinstance(values, (list, tuple)):
-        raise _wrong(key, "a list", values)
-    items: list[Item] = []
-    try:
-        for value in values:
-            if type(value) is not dict and not isinstance(value, Mapping):
-                raise DataError(f"It must be a JSON object, not {shown(value)}.")
-            items.append(build(value))
-    except DataError as error:
-        raise DataError(f'In item {len(items) + 1} of "{key}": {error}') from None
-    return tuple(items)
 
 
 def _check_unique(names: list[str], what: str) -> None:
@@ -217,10 +136,10 @@ def _check_spans(document: Document) -> None:
 def _span(record: Record) -> Span:
     field, start, end = record.get("field", "text"), record.get("start"), record.get("end")
     if field not in ("text", "title"):
-        raise _wrong("field", '"text" or "title"', field)
+        raise fields.wrong("field", '"text" or "title"', field)
     if type(start) is not int or type(end) is not int or not 0 <= start < end:
         raise DataError(f"A span needs whole numbers with 0 <= start < end, not {shown(start)} and {shown(end)}.")
-    return Span(field, start, end, None if _SPAN_KEYS.issuperset(record) else _extra(record, _SPAN_KEYS))
+    return Span(field, start, end, None if _SPAN_KEYS.issuperset(record) else fields.other_keys(record, _SPAN_KEYS))
 
 
 def _keyphrase(value: Any) -> Keyphrase:
@@ -228,44 +147,45 @@ def _keyphrase(value: Any) -> Keyphrase:
         return Keyphrase(value)
     if isinstance(value, Keyphrase):
         return value
-    if isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[1], Real):
-        # Other tools give pairs. Their order is kept and their scores are not: YAKE's are better when lower.
+    if is_scored_pair(value):
         return _keyphrase({"text": value[0]})
     if type(value) is not dict and not isinstance(value, Mapping):
         raise DataError(f'A keyphrase must be a string or an object with a "text", not {shown(value)}.')
     score = value.get("score")
-    if score is not None and not (type(score) is int or (isinstance(score, float) and isfinite(score))):
-        raise _wrong("score", "a finite number", score)
+    if score is not None and type(score) not in (float, int, bool) and isinstance(score, Real):
+        score = float(score)  # JSON cannot write NumPy's.
+    if score is not None and not (type(score) is int or (type(score) is float and isfinite(score))):
+        raise fields.wrong("score", "a finite number", score)
     return Keyphrase(
-        _required_string(value, "text"),
-        _string(value, "key"),
+        fields.required_string(value, "text"),
+        fields.string(value, "key"),
         score,
-        _each(value, "spans", _span),
-        _string(value, "label"),
-        _string(value, "uri"),
-        _extra(value, _PHRASE_KEYS),
+        fields.each(value, "spans", _span),
+        fields.string(value, "label"),
+        fields.string(value, "uri"),
+        fields.other_keys(value, _PHRASE_KEYS),
     )
 
 
 def _keyphrases(record: Record) -> tuple[Keyphrase, ...]:
     values = record.get("keyphrases")
     if not isinstance(values, (list, tuple)):
-        raise _wrong("keyphrases", "a list", values)
+        raise fields.wrong("keyphrases", "a list", values)
     return tuple([Keyphrase(value) if type(value) is str else _keyphrase(value) for value in values])
 
 
 def _opinion(record: Record) -> Opinion:
-    annotator = (_name(record, "annotator") or DEFAULT_ANNOTATOR).strip()
-    return Opinion(annotator, _keyphrases(record), _extra(record, _OPINION_KEYS))
+    annotator = (fields.name(record, "annotator") or DEFAULT_ANNOTATOR).strip()
+    return Opinion(annotator, _keyphrases(record), fields.other_keys(record, _OPINION_KEYS))
 
 
 def _judged_run(record: Record) -> JudgedRun:
     run = JudgedRun(
-        system=_required_name(record, "system"),
+        system=fields.required_name(record, "system"),
         keyphrases=_keyphrases(record),
-        ranked=_flag(record, "ranked", default=True),
-        judgements=_each(record, "judgements", _judgement),
-        extra=_extra(record, _RUN_KEYS),
+        ranked=fields.flag(record, "ranked", default=True),
+        judgements=fields.each(record, "judgements", _judgement),
+        extra=fields.other_keys(record, _RUN_KEYS),
     )
     _check_unique([judgement.judge for judgement in run.judgements], "judgements by the judge")
     return run
@@ -273,37 +193,37 @@ def _judged_run(record: Record) -> JudgedRun:
 
 def _judgement(record: Record) -> Judgement:
     return Judgement(
-        judge=_required_name(record, "judge"),
-        appropriateness=_each(record, "appropriateness", _appropriateness),
-        silence=_each(record, "silence", _silence),
-        extra=_extra(record, _JUDGEMENT_KEYS),
+        judge=fields.required_name(record, "judge"),
+        appropriateness=fields.each(record, "appropriateness", _appropriateness),
+        silence=fields.each(record, "silence", _silence),
+        extra=fields.other_keys(record, _JUDGEMENT_KEYS),
     )
 
 
 def _grade(record: Record) -> int:
     score = record.get("score")
     if score is None or isinstance(score, bool) or score not in (0, 1, 2):
-        raise _wrong("score", "0, 1 or 2", score)
+        raise fields.wrong("score", "0, 1 or 2", score)
     return int(score)
 
 
 def _appropriateness(record: Record) -> Appropriateness:
     return Appropriateness(
-        phrase=_required_string(record, "phrase"),
+        phrase=fields.required_string(record, "phrase"),
         score=_grade(record),
-        preferred_form=_string(record, "preferred_form"),
-        redundant=_flag(record, "redundant", default=False),
-        references=_strings(record, "references"),
-        comment=_string(record, "comment"),
-        extra=_extra(record, _APPROPRIATENESS_KEYS),
+        preferred_form=fields.string(record, "preferred_form"),
+        redundant=fields.flag(record, "redundant", default=False),
+        references=fields.strings(record, "references"),
+        comment=fields.string(record, "comment"),
+        extra=fields.other_keys(record, _APPROPRIATENESS_KEYS),
     )
 
 
 def _silence(record: Record) -> Silence:
     return Silence(
-        reference=_string(record, "reference"),
+        reference=fields.string(record, "reference"),
         score=_grade(record),
-        covered_by=_strings(record, "covered_by"),
-        comment=_string(record, "comment"),
-        extra=_extra(record, _SILENCE_KEYS),
+        covered_by=fields.strings(record, "covered_by"),
+        comment=fields.string(record, "comment"),
+        extra=fields.other_keys(record, _SILENCE_KEYS),
     )

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from io import StringIO
-from itertools import chain, starmap
+from itertools import chain
 from typing import TextIO
 from unicodedata import category, east_asian_width
 
 from keyquorum.documents import Document
-from keyquorum.errors import UsageError
 from keyquorum.formats.delimited import write_rows
 from keyquorum.formats.explanations import explanation
 from keyquorum.formats.json_array import write_items
@@ -19,8 +18,6 @@ from keyquorum.formats.run_tables import RUN_HEADER, ranking_rows
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.runs import Ranking
 from keyquorum.text.display import printable
-
-Results = Iterable[tuple[Document, Ranking]]
 
 _TITLE_WIDTH = 100
 _WIDEST_ALIGNED = 60
@@ -144,9 +141,3 @@ RESULT_FORMATS: Mapping[str, ResultFormat] = {
     "html": ResultFormat(_html_article, _write_html),
     "parquet": ResultFormat(_parquet_row, _write_parquet),
 }
-
-
-def write_results(pairs: Results, stream: TextIO, format: str) -> None:
-    if format not in RESULT_FORMATS:
-        raise UsageError(f"There is no format {format!r} for results. Choose from {', '.join(RESULT_FORMATS)}.")
-    RESULT_FORMATS[format].write(starmap(RESULT_FORMATS[format].render, pairs), stream)

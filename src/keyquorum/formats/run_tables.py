@@ -6,7 +6,8 @@ from typing import Any
 from keyquorum.errors import DataError
 from keyquorum.formats.columns import RUN_ROLES, names_one_phrase, plain_name
 from keyquorum.formats.explanations import explanation
-from keyquorum.formats.records import ranking_from_record, shown
+from keyquorum.formats.fields import shown
+from keyquorum.formats.records import ranking_from_record
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.spool import grouped
 from keyquorum.formats.tables import Cell, Table, number
@@ -54,6 +55,8 @@ def _keyed_rows(table: Table, source: Source) -> Iterator[tuple[str, Any]]:
             details: dict[str, Any] = {role: values.get(role) for role in ("key", "label", "uri")}
             details["score"] = number(values.get("score", ""), "score")
             rank = number(values.get("rank", ""), "rank")
+            if "keyphrase" not in values and (details["score"] is not None or rank is not None):
+                raise DataError("The row has a rank or score but no keyphrase. Is it a total?")
             phrases = [{"text": text, **details} for text in split(values.get("keyphrase", ""))]
             head = {"id": id, "lang": values.get("lang"), "system": values.get("system")}
             yield id, {"place": place, "head": head, "rank": rank, "phrases": phrases, **layout}

@@ -1,6 +1,6 @@
 """A table's header and rows, whichever kind of file they come from."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -23,12 +23,19 @@ Row = tuple[str, list[str] | str]
 
 Cell = str | int | float | None
 
+HeaderFit = Callable[[Sequence[str], Reading], int]
+"""How much a row is like the header that is wanted; 0 if it cannot be one."""
+
 HEADER_ROWS = 30
 """How far down the header may be."""
 
 _OF_A_SCORE = {role: SCORE_ROLES[role] for role in ("id", "system", "score")}
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2_000_000
+
+
+class NoHeaderError(FileError):
+    """No row names the columns that are needed."""
 
 
 def is_blank(cells: Iterable[str]) -> bool:
@@ -43,9 +50,9 @@ def header_fit(cells: Sequence[str], reading: Reading) -> int:
     return len(_OF_A_SCORE) if len(find_columns(cells, _OF_A_SCORE, {})) == len(_OF_A_SCORE) else 0
 
 
-def header_position(rows: Sequence[Row], reading: Reading) -> int | None:
+def header_position(rows: Sequence[Row], reading: Reading, fit: HeaderFit) -> int | None:
     """The row that is most like a header. Those above it are a title or notes."""
-    fits = [0 if isinstance(cells, str) else header_fit(cells, reading) for _, cells in rows]
+    fits = [0 if isinstance(cells, str) else fit(cells, reading) for _, cells in rows]
     return fits.index(max(fits)) if any(fits) else None
 
 
@@ -68,13 +75,13 @@ class Table:
     reading: Reading
 
     @classmethod
-    def find(cls, rows: Iterable[Row], reading: Reading) -> "Table | None":
+    def find(cls, rows: Iterable[Row], reading: Reading, fit: HeaderFit) -> "Table | None":
         """The table under its header, less empty rows and repeats of the header. None if there is nothing at all."""
         filled = (row for row in rows if not is_blank(row[1]))
         sample = first_rows(filled, _SAMPLE_ROWS)
         if not sample:
             return None
-        position = header_position(sample[:HEADER_ROWS], reading)
+        position = header_position(sample[:HEADER_ROWS], reading, fit)
         if position is None:
             raise no_header(sample, reading)
         names = sample[position][1]
@@ -140,8 +147,8 @@ def no_header(sample: Sequence[Row], reading: Reading) -> FileError:
         return FileError(str(sample[0][1]), sample[0][0])
     widest = max(whole, key=lambda cells: sum(map(bool, cells)))
     if reading.text_column:
-        return FileError(f"There is no column {reading.text_column!r} for --text-column. {_listing(widest)}")
-    return FileError(
+        return NoHeaderError(f"There is no column {reading.text_column!r} for --text-column. {_listing(widest)}")
+    return NoHeaderError(
         f"No column is called text, and none id and keyphrases as in a run. {_listing(widest)} "
         "Name the right one with --text-column, or add a header row."
     )

@@ -15,7 +15,7 @@ from keyquorum.files import PathLike, atomic_write
 
 
 def is_standard_output(path: PathLike | None) -> bool:
-    return path is None or os.fspath(path) == "-"
+    return path is None or os.fspath(path) in ("-", "/dev/stdout")
 
 
 @contextmanager

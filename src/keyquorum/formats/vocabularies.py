@@ -1,9 +1,8 @@
 """Controlled vocabularies: a list of terms, a table with variants, or SKOS."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from keyquorum.formats.columns import find_columns, plain_name, split_keyphrases
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.registry import extension_of
 from keyquorum.formats.source import FileError, Source
-from keyquorum.formats.tables import Table
+from keyquorum.formats.tables import NoHeaderError, Table
 from keyquorum.text.languages import LANGUAGES, language_code
 
 _LABEL_COLUMNS = (
@@ -31,7 +30,7 @@ _LABEL_COLUMNS = (
     "concept",
     "name",
 )
-_URI_COLUMNS = ("uri", "iri", "url", "id", "identifier")
+_ROLES = {"label": _LABEL_COLUMNS, "uri": ("uri", "iri", "url", "id", "identifier")}
 _VARIANT_COLUMNS = (
     "altlabel",
     "alternative",
@@ -56,28 +55,25 @@ _RDF_SYNTAXES = {
 
 def read_lines(path: PathLike) -> list[str]:
     """The lines of a list, less blank ones and # comments."""
-    try:
-        lines = [" ".join(part.split()) for line in _source(path).lines(None) for part in line.splitlines()]
-    except FileError as error:
-        raise DataError(f"{path}: {error}") from None
+    with _opened(path) as source:
+        lines = [" ".join(line.split()) for line in source.text(None, is_document=False).splitlines()]
     return [line for line in lines if line and not line.startswith("# ")]
 
 
 def read_vocabulary(path: PathLike) -> list[Concept]:
-    extension, source = extension_of(Path(path)), _source(path)
-    try:
+    extension = extension_of(Path(path))
+    with _opened(path) as source:
         if extension in _RDF_SYNTAXES:
             concepts = _from_skos(source, _RDF_SYNTAXES[extension])
-        elif extension in (".csv", ".tsv"):
-            concepts = _from_table(partial(delimited.read_table, source))
-        elif extension == ".xlsx":
-            concepts = _from_table(partial(_whole_sheet, source))
+        elif extension in (".csv", ".tsv", ".tab"):
+            concepts = _from_table(delimited.read_table(source, Reading(), _header_fit))
+        elif extension in (".xlsx", ".xlsm"):
+            with xlsx.open_table(source, Reading(), _header_fit) as table:
+                concepts = _from_table(table)
         elif extension in ("", ".txt", ".lst"):
             concepts = as_concepts(read_lines(path))
         else:
             raise FileError(f"A vocabulary is a .txt, .csv, .tsv or .xlsx file, or SKOS in {', '.join(_RDF_SYNTAXES)}.")
-    except FileError as error:
-        raise DataError(f"{source.at(error.place)}: {error}") from None
     if not concepts:
         raise DataError(f"The vocabulary {path} has no terms.")
     return concepts
@@ -92,21 +88,31 @@ def as_concepts(terms: Iterable[str] | Mapping[str, Iterable[str]]) -> list[Conc
     ]
 
 
-def _source(path: PathLike) -> Source:
-    return Source(str(path), Path(path), lambda: Path(path).open("rb"))
+@contextmanager
+def _opened(path: PathLike) -> Iterator[Source]:
+    source = Source(str(path), Path(path), lambda: Path(path).open("rb"))  # noqa: SIM115
+    try:
+        yield source
+    except NoHeaderError:
+        problem = "No column is called label, prefLabel or term. Add a header, or save a plain list as .txt."
+        raise DataError(f"{path}: {problem}") from None
+    except FileError as error:
+        raise DataError(f"{source.at(error.place)}: {error}") from None
 
 
-def _whole_sheet(source: Source, reading: Reading) -> Table | None:
-    with xlsx.open_table(source, reading) as table:
-        return table and replace(table, rows=iter(list(table.rows)))
+def _variant_columns(header: Sequence[str]) -> list[int]:
+    return [position for position, name in enumerate(header) if plain_name(name).startswith(_VARIANT_COLUMNS)]
 
 
-def _from_table(table_of: Callable[[Reading], Table | None]) -> list[Concept]:
-    table = _with_label_column(table_of)
+def _header_fit(cells: Sequence[str], reading: Reading) -> int:
+    columns = find_columns(cells, _ROLES, {})
+    return len(columns) + bool(_variant_columns(cells)) if "label" in columns else 0
+
+
+def _from_table(table: Table | None) -> list[Concept]:
     if table is None:
         return []
-    columns = find_columns(table.header, {"label": _LABEL_COLUMNS, "uri": _URI_COLUMNS}, {})
-    variant_columns = [at for at, name in enumerate(table.header) if plain_name(name).startswith(_VARIANT_COLUMNS)]
+    columns, variant_columns = table.columns(_ROLES), _variant_columns(table.header)
     # A concept may take a row for each of its variants.
     variants: dict[tuple[str, str], list[str]] = defaultdict(list)
     for place, row in table.rows:
@@ -126,20 +132,6 @@ def _from_table(table_of: Callable[[Reading], Table | None]) -> list[Concept]:
     ]
 
 
-def _with_label_column(table_of: Callable[[Reading], Table | None]) -> Table | None:
-    """The header is found as a collection's is, with each name for the labels in turn standing in for the text's."""
-    for name in _LABEL_COLUMNS:
-        try:
-            table = table_of(Reading(text_column=name))
-        except FileError as error:
-            if repr(name) in str(error):
-                continue
-            raise
-        if table is None or name in map(plain_name, table.header):
-            return table
-    raise FileError("No column is called label, prefLabel or term. Add a header, or save a plain list as .txt.")
-
-
 def _from_skos(source: Source, syntax: str) -> list[Concept]:
     require("skos", "rdflib")
     from rdflib import OWL, SKOS, Graph, Literal, URIRef
@@ -148,9 +140,9 @@ def _from_skos(source: Source, syntax: str) -> list[Concept]:
     graph = Graph()
     syntax = syntax or ("xml" if source.opening(None).startswith("<?xml") else "turtle")
     with source.open_bytes() as stream:
-        data = stream.read()
+        data = stream.read() if syntax == "xml" else source.text(None, is_document=False)
     try:
-        graph.parse(data=data if syntax == "xml" else source.text(None), format=syntax, publicID="urn:vocabulary:")
+        graph.parse(data=data, format=syntax, publicID="urn:vocabulary:")
     except Exception as error:  # rdflib's parsers share no error class.
         raise FileError(f"This is not valid RDF ({' '.join(str(error).split())[:200]}).") from None
 

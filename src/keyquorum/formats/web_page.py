@@ -3,11 +3,14 @@
 import warnings
 from collections.abc import Iterator
 
+from charset_normalizer.utils import any_specified_encoding
+
 from keyquorum.documents import Document
 from keyquorum.extras import require
+from keyquorum.formats.decoding import LEGACY, Undecodable
 from keyquorum.formats.extracted import document_of, parsing
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.source import FileError, Source, Undecodable
+from keyquorum.formats.source import FileError, Source
 
 _MAX_CHARACTERS = 20_000_000
 _BLOCKS = ("p", "head", "item", "cell", "quote", "lb", "div", "list", "row")
@@ -38,10 +41,16 @@ def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document]]:
     yield "", document_of((" ".join(paragraph.split()) for paragraph in paragraphs), title)
 
 
+def _declared_encoding(source: Source) -> str:
+    """For a page that is not Unicode. As in browsers, one that claims Latin-1 or ASCII is Windows-1252."""
+    declared = any_specified_encoding(source.opening(None).encode())
+    return declared if declared and not declared.startswith(("utf", "latin_1", "ascii")) else LEGACY
+
+
 def _markup(source: Source, reading: Reading) -> str:
     pieces: list[str] = []
     size = 0
-    for piece in source.pieces(reading.encoding):
+    for piece in source.pieces(reading.encoding, _declared_encoding(source)):
         if isinstance(piece, Undecodable):
             raise FileError(Undecodable.PROBLEM)
         pieces.append(piece)

@@ -4,7 +4,6 @@ import re
 import shutil
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime, time
@@ -15,10 +14,21 @@ from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.files import PathLike
 from keyquorum.formats import collection_tables, run_tables
+from keyquorum.formats.extracted import parsing
+from keyquorum.formats.fields import shown
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.records import shown
 from keyquorum.formats.source import FileError, Source
-from keyquorum.formats.tables import HEADER_ROWS, Cell, Row, Table, first_rows, header_position, is_blank
+from keyquorum.formats.tables import (
+    HEADER_ROWS,
+    Cell,
+    HeaderFit,
+    Row,
+    Table,
+    first_rows,
+    header_fit,
+    header_position,
+    is_blank,
+)
 from keyquorum.formats.target import open_bytes
 from keyquorum.runs import Ranking
 
@@ -31,32 +41,16 @@ _MAX_BYTES = 1 << 30
 _MAX_INFLATION = 200
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_TOO_LARGE = "The workbook unpacks to more than can be read. Save the sheet as CSV."
+_KIND = "an .xlsx workbook without a password"
 
 
-@contextmanager
-def _library_errors() -> Iterator[None]:
-    try:
-        yield
-    except DataError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError) as error:
-        raise FileError(f"This is not an .xlsx workbook, or it is damaged or has a password ({error}).") from None
-
-
-def _copy_checked(source: Source, copy: IO[bytes]) -> None:
-    """A zip file is read from its end, and its table of strings is loaded whole."""
-    with source.open_bytes() as stream:
-        while data := stream.read(1 << 20):
-            if not copy.tell() and not data.startswith(b"PK"):
-                raise FileError("This is not an .xlsx workbook, or it has a password. Save it again as .xlsx or CSV.")
-            if copy.write(data) and copy.tell() > _MAX_BYTES:
-                raise FileError(_TOO_LARGE)
-    with zipfile.ZipFile(copy) as archive:
+def _check_size(file: IO[bytes]) -> None:
+    """Sheets are streamed, but the table of strings is loaded whole."""
+    with zipfile.ZipFile(file) as archive:
         for part in archive.infolist():
             inflates = part.file_size > max(1 << 25, _MAX_INFLATION * part.compress_size)
             if inflates or (part.file_size > _MAX_BYTES and "worksheets/" not in part.filename):
-                raise FileError(_TOO_LARGE)
+                raise FileError("The workbook unpacks to more than can be read. Save the sheet as CSV.")
 
 
 def _text(value: object) -> str:
@@ -72,21 +66,21 @@ def _text(value: object) -> str:
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
     width = 0
-    with _library_errors():
+    with parsing("openpyxl", _KIND):
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             if not is_blank(cells := [_text(value) for value in values]):
                 width = max(width, len(cells))
                 yield f"row {number}", cells + [""] * (width - len(cells))
 
 
-def _sheet(sheets: Sequence[Any], source: Source, reading: Reading) -> Any:
+def _sheet(sheets: Sequence[Any], source: Source, reading: Reading, fit: HeaderFit) -> Any:
     if reading.sheet is not None:
         named = [sheet for sheet in sheets if sheet.title.casefold() == reading.sheet.casefold()]
         if not named:
             raise FileError(f"There is no sheet {reading.sheet!r}, only {', '.join(repr(s.title) for s in sheets)}.")
         return named[0]
     openings = [(sheet, rows) for sheet in sheets if (rows := first_rows(_rows(sheet), HEADER_ROWS))]
-    usable = [sheet for sheet, rows in openings if header_position(rows, reading) is not None]
+    usable = [sheet for sheet, rows in openings if header_position(rows, reading, fit) is not None]
     chosen = (usable or [sheet for sheet, _ in openings] or sheets)[0]
     for sheet, _ in openings:
         if sheet is not chosen:
@@ -95,17 +89,17 @@ def _sheet(sheets: Sequence[Any], source: Source, reading: Reading) -> Any:
 
 
 @contextmanager
-def open_table(source: Source, reading: Reading) -> Iterator[Table | None]:
+def open_table(source: Source, reading: Reading, fit: HeaderFit = header_fit) -> Iterator[Table | None]:
     from openpyxl import load_workbook
 
-    with TemporaryFile() as copy:
-        with _library_errors(), warnings.catch_warnings():
+    with source.open_seekable() as file:
+        with parsing("openpyxl", _KIND), warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions.
-            _copy_checked(source, copy)
-            workbook = load_workbook(copy, read_only=True, data_only=True, keep_links=False)
-            sheet = _sheet(workbook.worksheets, source, reading)
+            _check_size(file)
+            workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            sheet = _sheet(workbook.worksheets, source, reading, fit)
         with closing(workbook):
-            yield Table.find(_rows(sheet), reading)
+            yield Table.find(_rows(sheet), reading, fit)
 
 
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
