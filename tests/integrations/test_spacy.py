@@ -48,3 +48,8 @@ def test_compounds_stay_whole_and_results_survive_serialisation():
     stored = DocBin(docs=docs, store_user_data=True).to_bytes()
     copy = next(DocBin(store_user_data=True).from_bytes(stored).get_docs(nlp.vocab))
     assert copy._.keyphrases == docs[0]._.keyphrases
+
+
+def test_a_wrong_setting_is_explained():
+    with pytest.raises(kq.UsageError, match="top"):
+        spacy.blank("en").add_pipe("keyquorum", config={"top": "five"})

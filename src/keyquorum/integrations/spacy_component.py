@@ -5,6 +5,7 @@ The results are in `doc._.keyphrases`, and their occurrences in `doc.spans["keyp
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+from typing import cast
 
 import numpy as np
 from spacy.language import Language as Pipeline
@@ -13,6 +14,7 @@ from spacy.tokens import Doc, Token
 from keyquorum.api.extraction import Extractor
 from keyquorum.documents import Document
 from keyquorum.errors import UsageError
+from keyquorum.extraction.pipeline import Top
 from keyquorum.formats.records import ranking_from_record
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.text.analysis import Parsed, analyse
@@ -27,14 +29,7 @@ _STORED = "keyquorum"
 
 
 def _keyphrases_of(doc: Doc) -> list[Keyphrase]:
-    return list(ranking_from_record({"id": "doc", "keyphrases": _as_lists(doc.user_data.get(_STORED, []))}).keyphrases)
-
-
-def _as_lists(value: object) -> object:
-    """spaCy reads stored lists back as tuples."""
-    if isinstance(value, dict):
-        return {key: _as_lists(item) for key, item in value.items()}
-    return [_as_lists(item) for item in value] if isinstance(value, list | tuple) else value
+    return list(ranking_from_record({"id": "doc", "keyphrases": doc.user_data.get(_STORED, [])}).keyphrases)
 
 
 Doc.set_extension(NAME, getter=_keyphrases_of, force=True)
@@ -135,7 +130,7 @@ def make_component(
 ) -> KeyphraseComponent:
     extractor = Extractor(
         method,
-        top="auto" if top == "auto" else int(top),
+        top=cast(Top, top),  # Extractor checks it.
         model=model,
         background=background,
         style=style,
