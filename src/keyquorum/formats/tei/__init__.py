@@ -1,7 +1,4 @@
-"""The TEI stand-off format of TermITH-Eval: a record, systems' phrases as TBX entries, and judges' scores.
-
-What only TEI needs (headers, ids, pointers to nothing) is kept under the key "tei" of each record's `extra`.
-"""
+"""The TEI stand-off format of TermITH-Eval: a record, systems' phrases as TBX entries, and judges' scores."""
 
 from keyquorum.formats.tei.reader import read
 from keyquorum.formats.tei.writer import write

@@ -28,6 +28,10 @@ def _lang(node: Node) -> str:
     return language_code(node.get("xml:lang")) if node.get("xml:lang") else ""
 
 
+def header_of(node: Node) -> Node:
+    return node.first("teiHeader") or Node("teiHeader")
+
+
 def title_of(header: Node) -> Node | None:
     titles = header.all("fileDesc/titleStmt/title")
     return next((title for title in titles if title.get("type") == "main"), titles[0] if titles else None)

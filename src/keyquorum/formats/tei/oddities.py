@@ -2,11 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
 
 from keyquorum.documents import Document
+from keyquorum.formats.reading import Reading
+from keyquorum.formats.source import Source
+from keyquorum.formats.tei.tree import Node
 from keyquorum.judged import JudgedRun, Judgement
 
 _TERMITH_PHRASES = 10
+
+
+@dataclass(frozen=True)
+class Log:
+    """Tells the user where a file is irregular, and what of it is left out."""
+
+    source: Source
+    reading: Reading
+
+    def irregular(self, kind: str, node: Node | None = None) -> None:
+        name = PurePath(self.source.name).name
+        self.reading.irregular(kind, f"{name}, {node.place}" if node else name)
+
+    def leave_out(self, nodes: list[Node]) -> None:
+        for node in nodes:
+            self.reading.leave_out(
+                "TEI element", "that Keyquorum has no use for", f"{self.source.at(node.place)}: {node.tag}"
+            )
 
 
 def oddities_of(document: Document) -> Iterator[str]:

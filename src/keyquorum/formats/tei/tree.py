@@ -12,6 +12,7 @@ from keyquorum.formats.source import FileError
 
 TEI = "http://www.tei-c.org/ns/1.0"
 NAMESPACES = f' xmlns="{TEI}" xmlns:so="http://standoff.proposal" xmlns:tbx="http://www.tbx.org"'
+XML_ID = re.compile(r"[A-Za-z_À-ÖØ-öø-ÿ][-.0-9A-Za-z_À-ÖØ-öø-ÿ]*")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _PREFIXES = {

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
@@ -15,21 +15,13 @@ from keyquorum.formats.reading import Reading
 from keyquorum.formats.registry import extension_of
 from keyquorum.formats.target import is_standard_output, new_folder, open_text
 from keyquorum.formats.tei import headers
-from keyquorum.formats.tei.headers import NOWHERE, OWN
-from keyquorum.formats.tei.tree import (
-    NAMESPACES,
-    NOT_IN_XML,
-    Node,
-    collapsed,
-    element,
-    parse_fragment,
-    serialise,
-    text_element,
-)
-from keyquorum.judged import Appropriateness, JudgedRun, Judgement, Silence
+from keyquorum.formats.tei.extras import kept_header, kept_token
+from keyquorum.formats.tei.headers import OWN
+from keyquorum.formats.tei.judgement_writer import SpanWriter
+from keyquorum.formats.tei.tree import NAMESPACES, NOT_IN_XML, XML_ID, Node, collapsed, element, serialise, text_element
+from keyquorum.judged import JudgedRun, Judgement
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-_ID = re.compile(r"[A-Za-z_À-ÖØ-öø-ÿ][-.0-9A-Za-z_À-ÖØ-öø-ÿ]*")
 _LANGUAGE = re.compile(r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
 
 
@@ -92,26 +84,6 @@ def _lost(document: Document) -> Iterator[str]:
         yield "keys of your own"
 
 
-def _kept(extra: Mapping[str, Any], key: str) -> Any:
-    kept = extra.get("tei")
-    return kept.get(key) if isinstance(kept, Mapping) else None
-
-
-def _kept_token(extra: Mapping[str, Any], key: str) -> str | None:
-    value = _kept(extra, key)
-    return value if isinstance(value, str) and re.fullmatch(r"[\w#:/.-]+( #[\w.-]+)*", value) else None
-
-
-def _kept_list(extra: Mapping[str, Any], key: str) -> list[Any]:
-    value = _kept(extra, key)
-    return list(value) if isinstance(value, list | tuple) else []
-
-
-def _kept_header(extra: Mapping[str, Any], key: str = "header") -> Node | None:
-    xml = _kept(extra, key)
-    return parse_fragment(xml) if isinstance(xml, str) else None
-
-
 def _new_header(title: str, *people: Node) -> Node:
     description = element(
         "fileDesc",
@@ -138,9 +110,9 @@ class _Record:
     def node(self) -> Node:
         document = self.document
         header = self._header()
-        outer = self._with_own_ids(_kept_header(document.extra, "runs_header") or _new_header("Keyphrase extraction"))
+        outer = self._with_own_ids(kept_header(document.extra, "runs_header") or _new_header("Keyphrase extraction"))
         runs = [self._run(run, number) for number, run in enumerate(document.runs, start=1)]
-        type = _kept_token(document.extra, "runs_type") or "indexation"
+        type = kept_token(document.extra, "runs_type") or "indexation"
         return element("TEI", header, element("so:standOff", outer, *runs, type=type))
 
     def _new_id(self, wanted: str) -> str:
@@ -157,7 +129,7 @@ class _Record:
     def _header(self) -> Node:
         """The header that the document came with, brought up to date, or a new one."""
         document = self.document
-        header = self._with_own_ids(_kept_header(document.extra) or _new_header(""))
+        header = self._with_own_ids(kept_header(document.extra) or _new_header(""))
         title = headers.title_of(header) or header.ensure("fileDesc/titleStmt/title")
         abstract = headers.abstract_of(header, headers.language_of(header)) or header.ensure("profileDesc/abstract")
         if title.text != (document.title or ""):
@@ -184,36 +156,37 @@ class _Record:
     def _keywords(self, opinion: Opinion) -> Node:
         terms = []
         for number, phrase in enumerate(opinion.keyphrases, start=1):
-            wanted = _kept_token(phrase.extra, "id")
-            id = self._new_id(wanted if wanted and _ID.fullmatch(wanted) else f"ikw{self.lang or ''}{number}")
+            wanted = kept_token(phrase.extra, "id")
+            id = self._new_id(wanted if wanted and XML_ID.fullmatch(wanted) else f"ikw{self.lang or ''}{number}")
             self.references[phrase.text].append(id)
-            corresp = (_kept_token(phrase.extra, "corresp") or "").replace("#", f"#{self.prefix}")
+            corresp = (kept_token(phrase.extra, "corresp") or "").replace("#", f"#{self.prefix}")
             terms.append(
-                text_element("term", phrase.text, xml_id=id, type=_kept_token(phrase.extra, "type"), corresp=corresp)
+                text_element("term", phrase.text, xml_id=id, type=kept_token(phrase.extra, "type"), corresp=corresp)
             )
         name = None if opinion.annotator == headers.INDEXER and terms else opinion.annotator
-        scheme = _kept_token(opinion.extra, "scheme")
+        scheme = kept_token(opinion.extra, "scheme")
         return element("keywords", *(terms or [element("term")]), scheme=scheme, xml_lang=self.lang, n=name)
 
     def _run(self, run: JudgedRun, number: int) -> Node:
-        type = _kept_token(run.extra, "type")
-        type = type if type and _ID.fullmatch(type) else f"run{number}"
+        type = kept_token(run.extra, "type")
+        type = type if type and XML_ID.fullmatch(type) else f"run{number}"
         phrases: dict[str, list[str]] = defaultdict(list)
         entries = []
         for place, phrase in enumerate(run.keyphrases, start=1):
             phrases[phrase.text].append(id := self._new_id(f"{type}kw{place}"))
             forms = element("tbx:langSet", element("tbx:tig", text_element("term", phrase.text)), xml_lang=self.lang)
             entries.append(element("tbx:termEntry", forms, xml_id=id))
-        judgements = [self._judgement(judgement, phrases, type) for judgement in run.judgements]
+        spans = SpanWriter(phrases, self.references, self.prefix)
+        judgements = [self._judgement(judgement, spans, type) for judgement in run.judgements]
         header = self._with_own_ids(_run_header(run, type))
         return element("so:standOff", header, *_filled("so:listAnnotation", entries), *judgements, type=type)
 
-    def _judgement(self, judgement: Judgement, phrases: Mapping[str, list[str]], run_type: str) -> Node:
-        header = _kept_header(judgement.extra)
+    def _judgement(self, judgement: Judgement, spans: SpanWriter, run_type: str) -> Node:
+        header = kept_header(judgement.extra)
         if header is None or headers.judge_of(header) != judgement.judge:
             header = _new_header("Judgement", text_element("author", judgement.judge, role=headers.EVALUATOR))
-        pertinence = [self._appropriateness(entry, phrases) for entry in judgement.appropriateness]
-        silence = [self._silence(entry, phrases) for entry in judgement.silence]
+        pertinence = [spans.appropriateness(entry) for entry in judgement.appropriateness]
+        silence = [spans.silence(entry) for entry in judgement.silence]
         return element(
             "so:standOff",
             self._with_own_ids(header),
@@ -222,27 +195,9 @@ class _Record:
             type=f"{run_type}-eval",
         )
 
-    def _appropriateness(self, entry: Appropriateness, phrases: Mapping[str, list[str]]) -> Node:
-        span = _Span(entry, entry.phrase, phrases, self.prefix)
-        note: list[Node | str] = [entry.comment] if entry.comment else []
-        if entry.redundant and (entry.preferred_form or not span.dangling("preferredForm")):
-            span.point("preferredForm", entry.preferred_form, phrases)
-        elif entry.preferred_form:
-            form = text_element("term", entry.preferred_form)
-            note.append(element("seg", " " * bool(note) + "Preferred form: ", form, type="preferredForm"))
-        for reference in entry.references:
-            span.point("INISTForm", reference, self.references)
-        return span.finished("pertinence", ("preferredForm", "INISTForm") if entry.redundant else ("INISTForm",), note)
-
-    def _silence(self, entry: Silence, phrases: Mapping[str, list[str]]) -> Node:
-        span = _Span(entry, entry.reference, self.references, self.prefix)
-        for phrase in entry.covered_by:
-            span.point("TermithForm", phrase, phrases)
-        return span.finished("silence", ("TermithForm",), [entry.comment] if entry.comment else [])
-
 
 def _run_header(run: JudgedRun, type: str) -> Node:
-    header = _kept_header(run.extra)
+    header = kept_header(run.extra)
     if header is None or header.first(headers.APPLICATION) is None or headers.system_of(header, type) != run.system:
         header = _new_header("Extracted keyphrases")
         method = re.sub("[^a-z0-9]", "", run.system.lower()) or "system"
@@ -253,41 +208,3 @@ def _run_header(run: JudgedRun, type: str) -> Node:
     if headers.is_ranked(header, [phrase.text for phrase in run.keyphrases]) != run.ranked:
         header.ensure(headers.APPLICATION).attributes["type"] = "ranked" if run.ranked else "unranked"
     return header
-
-
-class _Span:
-    """A score being written. A text that the file has no term for is pointed to as nowhere, and named in `n`."""
-
-    def __init__(
-        self, entry: Appropriateness | Silence, text: str | None, terms: Mapping[str, list[str]], prefix: str
-    ) -> None:
-        self.entry = entry
-        self.wanted = [f"{prefix}{id}" for id in _kept_list(entry.extra, "ids")]
-        target, name = self._target(text, terms)
-        self.node = element("span", from_=target if text else next(iter(self.dangling("from")), target), n=name)
-
-    def _target(self, text: str | None, terms: Mapping[str, list[str]]) -> tuple[str, str | None]:
-        ids = terms.get(text) if text is not None else None
-        if not ids:
-            return NOWHERE, text
-        id = next((id for id in self.wanted if id in ids), ids[0])
-        if id in self.wanted:
-            self.wanted.remove(id)
-        return f"#{id}", None
-
-    def dangling(self, type: str) -> list[str]:
-        kept = [each for each in _kept_list(self.entry.extra, "dangling") if isinstance(each, Mapping)]
-        targets = [str(each.get("target")) for each in kept if each.get("type") == type]
-        return [target if _ID.fullmatch(target.removeprefix("#")) else NOWHERE for target in targets]
-
-    def point(self, type: str, text: str | None, terms: Mapping[str, list[str]]) -> None:
-        target, name = self._target(text, terms)
-        self.node.content.append(element("ptr", type=type, target=target, n=name))
-
-    def finished(self, aspect: str, pointer_types: tuple[str, ...], note: list[Node | str]) -> Node:
-        content = self.node.content
-        content += [element("ptr", type=type, target=each) for type in pointer_types for each in self.dangling(type)]
-        content.append(element("fs", element("f", element("numeric", value=str(self.entry.score)), name=aspect)))
-        if note:
-            content.append(element("note", *note))
-        return self.node
