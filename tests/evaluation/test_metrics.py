@@ -112,6 +112,19 @@ def test_variants_of_one_phrase_gain_nothing(match, metric):
     assert single(references, variants, metric, match=match) == single(references, variants[:1], metric, match=match)
 
 
+@pytest.mark.parametrize("match", ["approximate", "r-precision", "modified-r-precision", "rouge-1", "chrf"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_padding_does_not_turn_a_variant_to_another_reference(match, step):
+    references = ["wine", "red wine", "wine trade", "old red wine cellar doors", "old wine trade fair"]
+    variants = [" ".join(["red wine", *["xyz"] * extra]) for extra in range(9)]
+    assert single(references, variants[::step], "recall@all", match=match) == approx(1 / 5)
+
+
+def test_a_phrase_stands_for_the_reference_with_its_head():
+    references = ["grid architecture", "cloud computing"]
+    assert single(references, ["grid computing"], "precision@1", match="modified-r-precision") == approx(2 / 3)
+
+
 def test_a_near_miss_does_not_use_up_the_reference_of_a_later_hit():
     assert single(["neural network"], ["network", "neural network"], "recall@2", match="rouge-1") == approx(1)
 

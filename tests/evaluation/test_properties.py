@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -87,9 +87,24 @@ def test_a_graded_match_never_gives_less_than_stems(sample, match):
     assert graded.pooled["f1@5"] >= stem.pooled["f1@5"] - 1e-12
 
 
+@given(phrases, phrases, st.sampled_from(["approximate", "r-precision", "modified-r-precision", "rouge-1", "chrf"]))
+def test_graded_recall_ignores_order_and_padded_variants_and_grows_with_the_run(opinion, run, match):
+    documents, _ = build([([[*opinion, "red wine"]], [], [])])
+    padded = [f"{phrase} xyz xyz" for phrase in run]
+    runs = {"run": run, "turned": run[::-1], "padded": padded + run, "part": run[1:]}
+    result = kq.evaluate(
+        documents, {name: {"0": each} for name, each in runs.items()}, metrics="recall", match=match, resamples=0
+    )
+    recall = {system.name: system.pooled["recall"] for system in result.systems}
+    assert recall["turned"] == approx(recall["run"])
+    assert recall["part"] <= recall["run"] + 1e-12
+    # Padding moves the head, which the modified R-precision weighs.
+    assert match == "modified-r-precision" or recall["padded"] == approx(recall["run"])
+
+
 @given(phrases, st.sampled_from(["stem", "approximate", "rouge-1", "chrf"]))
 def test_an_opinion_as_a_run_is_perfect(opinion, match):
-    assume(any(phrase.strip("! ") for phrase in opinion))
+    opinion = [*opinion, "dog"]
     documents, _ = build([([opinion], [], [])])
     metrics = ["f1@all", "map", "ndcg"]
     result = kq.evaluate(documents, {"x": {"0": opinion}}, metrics=metrics, match=match, gains="order", resamples=0)

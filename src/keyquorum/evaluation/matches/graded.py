@@ -1,10 +1,12 @@
 """Partial credit from the similarity of two keys.
 
 A phrase stands for its nearest reference alone, and earns only what it adds to the phrases before it that stand for
-the same one. So any number of variants earn together what the best of them earns alone.
+the same one. So variants of a phrase earn together what the best of them earns alone.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -27,31 +29,56 @@ class Graded:
     def __init__(self, similarity: Similarity) -> None:
         self.similarity = similarity
         self._tables: WeakKeyDictionary[Phrases, tuple[Floats, Ints]] = WeakKeyDictionary()
+        self._choice = lru_cache(maxsize=1 << 16)(self._choose)
 
     def credit(self, cases: Cases) -> Credits:
-        similarities, nearest = self.nearest(cases)
-        return Credits.paid_by_references(cases, improvements(similarities, nearest), nearest)
+        similarities, nearest = self._nearest(cases)
+        return Credits.paid_by_references(cases, _improvements(similarities, nearest), nearest)
 
-    def nearest(self, cases: Cases) -> tuple[Floats, Ints]:
-        """Each phrase's greatest similarity to a reference of its case, and that entry, or -1 if none is similar.
-
-        Of equally near references, the one with the same key wins, and then the longest.
-        """
+    def _nearest(self, cases: Cases) -> tuple[Floats, Ints]:
+        """Each phrase's similarity to the reference of its case that it stands for, and that entry, or -1."""
         table, starts = self._table(cases.extracted, cases.collection.pool)
         phrases, references = cases.phrases, cases.references
-        best, nearest = np.zeros(len(phrases.rows)), np.full(len(phrases.rows), -1)
-        choices = references.sizes[phrases.owners]
-        contested = np.flatnonzero(choices)
-        for part in np.array_split(contested, 1 + int(choices.sum()) // _PAIRS_AT_ONCE):
-            if len(part):
-                pairs = Lists.consecutive(choices[part])
-                entries = ranges(references.offsets[phrases.owners[part]], choices[part])
-                values = table[starts[phrases.rows[part]][pairs.owners] + references.rows[entries]]
-                best[part] = np.maximum.reduceat(values, pairs.offsets[:-1])
-                winners = np.where(values == best[part][pairs.owners], entries, len(references.rows))
-                nearest[part] = np.minimum.reduceat(winners, pairs.offsets[:-1])
-        same = cases.same_key >= 0
-        return np.where(same, 1.0, best), np.where(same, cases.same_key, np.where(best > 0, nearest, -1))
+        best, nearest = (cases.same_key >= 0).astype(np.float64), cases.same_key.copy()
+        misses = np.flatnonzero(nearest < 0)
+        pairs = int(references.sizes[phrases.owners[misses]].sum())
+        for part in np.array_split(misses, 1 + pairs // _PAIRS_AT_ONCE):
+            sizes = references.sizes[phrases.owners[part]]
+            entries = ranges(references.offsets[phrases.owners[part]], sizes)
+            values = table[starts[phrases.rows[part]].repeat(sizes) + references.rows[entries]]
+            similar = Lists(sizes, entries, values).keep(values > 0)
+            found = similar.sizes > 0
+            chosen = (similar.offsets[:-1] + self._choices(cases, phrases.rows[part], similar))[found]
+            best[part[found]], nearest[part[found]] = similar.weights[chosen], similar.rows[chosen]
+        return best, nearest
+
+    def _choices(self, cases: Cases, rows: Ints, similar: Lists) -> Ints:
+        """For each of some phrases, the place of the nearest among the references that it is similar to."""
+        contested = np.flatnonzero(similar.sizes > 1)
+        rivals = similar.take(contested)
+        keys = [cases.collection.pool.keys[row] for row in cases.references.rows[rivals.rows].tolist()]
+        places = np.zeros(len(similar), dtype=np.int64)
+        places[contested] = [
+            self._choice(cases.extracted.keys[row], tuple(keys[start:end]))
+            for row, (start, end) in zip(rows[contested].tolist(), pairwise(rivals.offsets.tolist()), strict=True)
+        ]
+        return places
+
+    def _choose(self, phrase: str, references: tuple[str, ...]) -> int:
+        """Words that resemble no reference have no say, or padding would turn each variant to another reference.
+
+        Of equally near references, the one with the very same words wins, and then the longest.
+        """
+        known = " ".join(references).split()
+        core = " ".join(
+            word
+            for word in phrase.split()
+            if word in known or any(self.similarity(word, reference) for reference in references)
+        )
+        if core in references:
+            return references.index(core)
+        nearness = [self.similarity(core or phrase, reference) for reference in references]
+        return nearness.index(max(nearness))
 
     def _table(self, extracted: Phrases, pool: Phrases) -> tuple[Floats, Ints]:
         """Each phrase against its document's whole pool, worked out once for all cuts and scenarios.
@@ -71,7 +98,7 @@ class Graded:
         return self._tables[extracted]
 
 
-def improvements(values: Floats, stands_for: Ints) -> Floats:
+def _improvements(values: Floats, stands_for: Ints) -> Floats:
     """How far each phrase's value exceeds those of the earlier phrases that stand for the same reference."""
     gained = np.zeros(len(values))
     best: dict[int, float] = {}
