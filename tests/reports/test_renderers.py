@@ -12,6 +12,11 @@ from keyquorum.reports.renderers import RENDERERS
 AWKWARD = "=1+1 <b>&</b> [red] | a_b \\x 100% \x1b[2J"
 
 
+@pytest.fixture(autouse=True)
+def wide_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+
+
 def report(name="mine"):
     rows = [[name, Number(0.3126, (0.25, 0.375), 0.05, best=True), count(1200)], ["名前", Number(None), p_value(0.0)]]
     figure = BarFigure(title=name, categories=[name], series=[Bars(name, [0.3]), Bars("b", [None])], label=name)
@@ -57,6 +62,17 @@ def test_users_text_stays_text(format, escaped):
     assert escaped in text
     assert "\x1b" not in text
     assert "sig:1" in text
+
+
+def test_latex_makes_no_ligatures_and_spells_greek():
+    text = RENDERERS["latex"](report('λ≥2 --top "x" ?`'))
+    assert r"$\lambda$$\geq$2 -{}-top \texttt{\char34}x\texttt{\char34} ?\textasciigrave{} &" in text
+
+
+def test_a_long_latex_table_goes_on_over_pages():
+    table = Table("Scores", ["Id", "N"], [[f"d{number}", count(number)] for number in range(80)])
+    pages = RENDERERS["latex"](Report("r", [Section("", [table])])).split(r"\clearpage")
+    assert [page.count("\nd") for page in pages] == [36, 36, 8]
 
 
 def test_the_page_stands_alone():
