@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
-from keyquorum.cli.results import By, Collection, Destination, Format, Lang, Output, Resamples, Seed, read_runs
+from keyquorum.cli.options import Lang, Seed
+from keyquorum.cli.results import By, Collection, Destination, Format, Output, Resamples, read_runs
 from keyquorum.evaluation.significance import RESAMPLES
 
 

@@ -7,7 +7,8 @@ import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.judgements import Judged, Within
-from keyquorum.cli.results import Destination, Format, Lang, Output, Resamples, Seed
+from keyquorum.cli.options import Lang, Seed
+from keyquorum.cli.results import Destination, Format, Output, Resamples
 from keyquorum.errors import UsageError
 from keyquorum.evaluation.judging.correlations import RESAMPLES
 from keyquorum.formats.registry import stem_of

@@ -6,18 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
-from keyquorum.cli.results import (
-    By,
-    Collection,
-    Destination,
-    Format,
-    Lang,
-    Output,
-    Resamples,
-    Seed,
-    parse_quorum,
-    read_runs,
-)
+from keyquorum.cli.options import Lang, Seed
+from keyquorum.cli.results import By, Collection, Destination, Format, Output, Resamples, parse_quorum, read_runs
 from keyquorum.collector import without_collector
 from keyquorum.errors import UsageError
 from keyquorum.evaluation.matches import MATCHES

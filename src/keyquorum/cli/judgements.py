@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
-from keyquorum.cli.results import Destination, Format, Lang, Output, Resamples, Seed
+from keyquorum.cli.options import Lang, Seed
+from keyquorum.cli.results import Destination, Format, Output, Resamples
 from keyquorum.evaluation.significance import RESAMPLES
 
 Judged = Annotated[

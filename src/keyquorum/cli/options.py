@@ -1,4 +1,4 @@
-"""Options that the extracting and training commands share."""
+"""Options that several commands share."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated

@@ -33,12 +33,7 @@ Format = Annotated[
 By = Annotated[
     str | None, typer.Option("--by", metavar="KEY", help="Also for each sub-collection: group, lang or any other key.")
 ]
-Lang = Annotated[
-    str | None,
-    typer.Option("--lang", metavar="CODE", help="The language. Default: each document's own, else detected."),
-]
 Resamples = Annotated[int, typer.Option("--resamples", help="For intervals and tests; 0 for none.")]
-Seed = Annotated[int, typer.Option("--seed", help="Seed for every random draw.")]
 
 
 class Destination:

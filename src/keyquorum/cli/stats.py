@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from keyquorum.cli.inputs import Reader, with_reading_options
-from keyquorum.cli.results import By, Collection, Destination, Format, Lang, Output
+from keyquorum.cli.options import Lang
+from keyquorum.cli.results import By, Collection, Destination, Format, Output
 
 
 @with_reading_options
