@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def files(tmp_path):
     opinions = [{"annotator": "ann", "keyphrases": ["rockets", "orbit"]}, {"annotator": "bob", "keyphrases": ["orbit"]}]
-    documents = [{"id": id, "lang": "en", "text": "A rocket in orbit.", "opinions": opinions} for id in "ab"]
+    documents = [{"id": id, "lang": "en", "text": "The rocket reached its orbit.", "opinions": opinions} for id in "ab"]
     run = [{"id": id, "keyphrases": ["Rocket", "fuel"]} for id in "ab"]
     for name, lines in (("news", documents), ("mine", run)):
         (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

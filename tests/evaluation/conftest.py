@@ -3,6 +3,12 @@ import pytest
 from keyquorum import Document, Opinion
 
 
+@pytest.fixture(autouse=True)
+def wide_terminal(monkeypatch):
+    """Printed results wrap at the terminal's width."""
+    monkeypatch.setenv("COLUMNS", "120")
+
+
 @pytest.fixture
 def panel():
     """Two documents: the first has three opinions, the second has two."""

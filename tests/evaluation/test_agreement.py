@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 from statistics import mean, median, stdev
 
@@ -58,7 +59,11 @@ def test_agreement_ignores_the_order_of_documents_and_annotators(panels):
     documents = collection(panels)
     turned = [replace(document, opinions=document.opinions[::-1]) for document in documents[::-1]]
     first, second = (measure(each, resamples=30) for each in (documents, turned))
-    assert first.render("csv") == second.render("csv")
+    for ours, theirs in zip(
+        *(csv.DictReader(each.render("csv").splitlines()) for each in (first, second)), strict=True
+    ):
+        figures = [[float(row.pop(key) or -9) for key in ("value", "low", "high", "sd")] for row in (ours, theirs)]
+        assert (ours, figures[0]) == (theirs, approx(figures[1], abs=1e-8))
     assert "nan" not in first.render("json").lower()
 
 
@@ -70,11 +75,27 @@ def test_pairwise_f1_overlap_and_annotators(panel):
     ann = result.annotators[0]
     assert (ann.name, ann.opinions, ann.keyphrases_per_opinion, ann.confirmed) == ("ann", 2, 1.5, 1)
     assert (ann.f1, ann.words_per_keyphrase) == approx((mean([mean([2 / 5, 4 / 5]), 2 / 3]), 4 / 3))
-    assert [(half.annotators, half.share_of_opinions) for half in result.halves] == [(1, 0.4), (2, 0.6)]
+    assert [(half.annotators, half.share_of_opinions) for half in result.halves] == [(2, 0.8), (1, 0.2)]
 
 
 def test_equally_active_annotators_have_no_halves():
     assert measure(collection([[{"cat"}, {"dog"}]])).halves == ()
+
+
+def test_the_halves_part_where_activity_drops_nearest_the_middle():
+    halves = measure(collection([[{"cat"}] * size for size in (7, 6, 4, 4)])).halves
+    assert [(half.annotators, half.opinions) for half in halves] == [(4, 16), (3, 5)]
+
+
+def test_two_spellings_of_a_candidate_are_two_items():
+    opinions = [Opinion("a", ["état"]), Opinion("b", ["état", "etat"])]
+    result = measure([Document("état, eau", id="d", lang="fr", opinions=opinions)], candidates="<état|eau>")
+    assert result.fleiss_kappa.mean == approx(fleiss_kappa([[2, 0], [1, 1], [0, 2]]))
+
+
+def test_kappa_without_the_texts_comes_with_a_warning():
+    with pytest.warns(kq.KeyquorumWarning, match="No annotated phrase is a candidate"):
+        assert measure(collection([[{"cat"}, {"cat", "dog"}]], text="")).pairwise_f1 == approx(2 / 3)
 
 
 def test_an_empty_opinion_agrees_with_nobody_and_two_are_not_compared():

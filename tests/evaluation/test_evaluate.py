@@ -101,8 +101,9 @@ def test_a_run_in_another_language_that_does_not_say_so(panel):
 
 
 @pytest.mark.parametrize(("empty", "expected"), [(None, 0.5), ("skip", 1)])
-def test_an_empty_opinion(empty, expected):
-    document = Document("cat", id="d", lang="en", opinions=[Opinion("ann", ["cat"]), Opinion("bob", [])])
+@pytest.mark.parametrize("nothing", [[], ["-"]])
+def test_an_empty_opinion(empty, expected, nothing):
+    document = Document("cat", id="d", lang="en", opinions=[Opinion("ann", ["cat"]), Opinion("bob", nothing)])
     with pytest.warns(kq.KeyquorumWarning, match="1 opinion with no phrase"):
         result = kq.evaluate([document], {"x": {"d": ["cat"]}}, metrics="f1@1", empty=empty)
     assert (result["x"].pooled["f1@1"], result["x"].per_annotator["f1@1"]) == (1, expected)
@@ -119,11 +120,40 @@ def test_a_lone_annotator_and_a_document_with_no_opinion(panel):
     assert "Per annotator" not in str(result)
 
 
-def test_a_language_with_no_stemmer_needs_exact_matching():
-    documents = [Document("kot", id="d", lang="pl", opinions=[Opinion("ann", ["kot"])])]
-    with pytest.raises(kq.DataError, match="--match exact"):
-        kq.evaluate(documents, {"x": {"d": ["kot"]}})
-    assert kq.evaluate(documents, {"x": {"d": ["kot"]}}, match="exact", metrics="f1@1")["x"].pooled["f1@1"] == 1
+@pytest.mark.parametrize(("match", "expected"), [("stem", 1 / 2), ("rouge-1", (1 + 2 / 3) / 2)])
+def test_a_language_with_no_stemmer_is_matched_by_its_words(match, expected):
+    documents = [Document("paka mbwa mkubwa", id="d", lang="sw", opinions=[Opinion("ann", ["paka", "mbwa"])])]
+    with pytest.warns(kq.KeyquorumWarning, match="no stemmer for sw"):
+        result = kq.evaluate(documents, {"x": {"d": ["Paka", "mbwa mkubwa"]}}, match=match, metrics="f1@2")
+    assert result["x"].pooled["f1@2"] == approx(expected)
+    assert "stemmer:none" in result.signature
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        Keyphrase("rocket", label="PRODUCT"),
+        Keyphrase("launcher", label="Rockets", uri="urn:rocket"),
+        Keyphrase("launcher", label="Rockets", key="rocket"),
+    ],
+)
+def test_only_a_vocabularys_label_stands_for_a_phrase(panel, phrase):
+    assert kq.evaluate(panel[:1], {"x": {"a": [phrase]}}, metrics="p@1")["x"].pooled["p@1"] == 1
+
+
+def test_a_run_with_no_phrase_is_not_scored_in_silence(panel):
+    with pytest.warns(kq.KeyquorumWarning, match="no phrase for any document"):
+        assert kq.evaluate(panel, {"x": {"a": [], "b": []}})["x"].pooled["f1@5"] == 0
+
+
+@pytest.mark.filterwarnings("ignore::keyquorum.KeyquorumWarning")
+@pytest.mark.parametrize(("resamples", "enough"), [(59, False), (60, True)])
+def test_too_few_resamples_for_any_finding(resamples, enough):
+    documents = [Document("cat dog", id=str(id), lang="en", opinions=[Opinion("ann", ["cat"])]) for id in range(40)]
+    systems = {"good": lambda _: ["cat"], "bad": lambda _: ["dog"], "same": lambda _: ["cat"]}
+    result = kq.evaluate(documents, systems, resamples=resamples)
+    assert result.comparisons[0].significant == enough
+    assert any("can be significant" in warning for warning in result.warnings) != enough
 
 
 def test_groups_score_as_they_would_alone(panel):

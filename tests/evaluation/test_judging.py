@@ -1,6 +1,7 @@
 import json
 import random
 from dataclasses import replace
+from functools import partial
 
 import krippendorff
 import numpy as np
@@ -115,6 +116,26 @@ def test_phrases_are_pooled_and_runs_compared_within_groups():
     assert result["judged"].silence.phrase_spearman > 0.5
     same = next(test for test in result.comparisons if (test.metric, test.other) == ("exact", "stem"))
     assert (same.difference, same.p_value) == (0, 1)
+
+
+def test_results_ignore_the_order_of_documents():
+    documents = collection(judges=2)
+    for measure in (kq.judgements, partial(kq.correlate, metrics=["stem", "f1"])):
+        assert measure(documents, resamples=20).to_dict() == measure(documents[::-1], resamples=20).to_dict()
+
+
+def test_lost_ranks_are_a_warning_only_for_a_metric_that_was_asked_for():
+    documents = collection(4)
+    documents[0] = replace(documents[0], runs=[replace(each, ranked=False) for each in documents[0].runs])
+    result = kq.correlate(documents, resamples=0)
+    assert (result.warnings, result["map"].silence.runs, result["recall"].silence.runs) == ((), 9, 12)
+    assert "map has no value for 3 of 12 runs" in kq.correlate(documents, metrics="map", resamples=0).warnings[0]
+
+
+def test_a_language_with_no_stemmer_can_be_judged():
+    result = kq.judgements([document(1, run("x", {"eau": 2, "fer": 0}))], lang="sw")
+    assert result.overall[0].f1 == 0.5
+    assert "no stemmer for sw" in result.warnings[0]
 
 
 def test_guessing_the_group_earns_nothing_for_runs():

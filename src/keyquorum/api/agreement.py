@@ -9,7 +9,7 @@ from keyquorum.api.files import DocumentsLike, as_documents
 from keyquorum.collector import without_collector
 from keyquorum.evaluation.agreement.chance import Outside, rate
 from keyquorum.evaluation.agreement.summary import AgreementSheet, AgreementSummary
-from keyquorum.evaluation.collection import remarks_on, split_by
+from keyquorum.evaluation.collection import remarks_on, remarks_on_unstemmed, split_by
 from keyquorum.evaluation.metrics import parse_metric
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import Settings, check_choice, check_count
@@ -49,6 +49,7 @@ def agreement(
         scorer = Scorer(documents, Settings(match=match, lang=lang, seed=seed))
     references = scorer.references
     remarks = remarks_on(documents, "An empty opinion rates every phrase as no keyphrase.")
+    remarks += remarks_on_unstemmed(references.languages) if references.stemmed else ()
     remarks += remarks_on_untagged(references, "kappa and alpha")
     groups = split_by(by, references.documents, references.languages) if by else {}
     runs = [] if systems is None else runs_of(systems, scorer, parsed.cut.depth(references))
@@ -85,4 +86,8 @@ def _remarks(summary: AgreementSummary) -> list[str]:
         remarks.append(f"Left out {counted(lone, 'document')} with only one opinion.")
     if uniform := summary.fleiss_kappa.no_variance:
         remarks.append(f"Kappa is undefined for {counted(uniform, 'document')} where every rating is the same.")
+    if summary.fleiss_kappa.outside_candidates == 1:
+        remarks.append(
+            "No annotated phrase is a candidate, so kappa and alpha say little. Check the texts and --candidates."
+        )
     return remarks

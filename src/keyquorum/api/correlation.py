@@ -15,8 +15,9 @@ from keyquorum.evaluation.judging import sources
 from keyquorum.evaluation.judging.correlations import MOST_RESAMPLES, RESAMPLES, Correlator
 from keyquorum.evaluation.judging.items import Scores, Table
 from keyquorum.evaluation.judging.judged_collection import JudgedCollection
-from keyquorum.evaluation.judging.sources import RUN_METRICS, ScoreFunction
+from keyquorum.evaluation.judging.sources import ScoreFunction
 from keyquorum.evaluation.matches import MATCHES
+from keyquorum.evaluation.metrics import MEASURES
 from keyquorum.evaluation.settings import check_choice, check_count
 from keyquorum.files import PathLike
 from keyquorum.formats.listing import list_files
@@ -52,7 +53,7 @@ def correlate(
     """
     check_count("The number of resamples", resamples, MOST_RESAMPLES)
     check_count("The seed", seed)
-    asked = [metrics] if isinstance(metrics, str) else (*MATCHES, *RUN_METRICS) if metrics is None else metrics
+    asked = [metrics] if isinstance(metrics, str) else (*MATCHES, *MEASURES) if metrics is None else metrics
     ours = list(dict.fromkeys(name.strip().lower() for name in asked))
     scores, similarities = scores or {}, similarities or {}
     _check_names(ours, [*scores, *similarities], baseline)
@@ -65,7 +66,7 @@ def correlate(
     own |= {name: sources.of_similarity(table, name, similarity) for name, similarity in similarities.items()}
     with without_collector():
         values = dict(_built_in(table, ours, None if metrics else remarks.append)) | own
-    remarks += _gaps(table, values, own)
+    remarks += _gaps(table, own if metrics is None else values, own)
     for remark in remarks:
         warn(remark)
     correlator = Correlator(table, values, resamples=resamples, seed=seed)
@@ -77,6 +78,7 @@ def correlate(
         runs=len(table.subjects),
         metrics=tuple(correlator.correlations()),
         comparisons=tuple(correlator.comparisons()),
+        resamples=resamples,
         baseline=baseline or ("stem" if "stem" in values else next(iter(values))),
         warnings=(*table.collection.remarks, *remarks),
     )
@@ -120,7 +122,7 @@ def _read(path: PathLike) -> Iterator[Score]:
 
 
 def _gaps(table: Table, values: Mapping[str, Scores], own: Mapping[str, Scores]) -> Iterator[str]:
-    """Figures on fewer items cannot be set beside the others, so say which those are."""
+    """Figures on fewer items cannot be set beside the others, so say which of those asked for they are."""
     for name, scores in values.items():
         for aspect, given in scores.items():
             runs = table.items[aspect].run

@@ -1,5 +1,6 @@
 """Scoring and comparing systems."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from keyquorum.collector import without_collector
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.evaluation.alignment import stored_runs
-from keyquorum.evaluation.collection import remarks_on, repeated, split_by
+from keyquorum.evaluation.collection import remarks_on, remarks_on_unstemmed, repeated, split_by
 from keyquorum.evaluation.metrics import Metric, parse_metric
 from keyquorum.evaluation.scoreboard import Scoreboard, Sheet
 from keyquorum.evaluation.scorer import Scorer
@@ -27,7 +28,7 @@ from keyquorum.evaluation.settings import (
     check_choice,
     check_count,
 )
-from keyquorum.evaluation.significance import MOST_RESAMPLES, RESAMPLES
+from keyquorum.evaluation.significance import ALPHA, MOST_RESAMPLES, RESAMPLES
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.reports.evaluation import Evaluation, Workings
 from keyquorum.runs import Run
@@ -89,6 +90,7 @@ def evaluate(
         documents = list(as_documents(collection))
         scorer = Scorer(documents, settings)
     remarks = [*remarks_on(documents, _EMPTY_OPINIONS[settings.empty_rule])]
+    remarks += remarks_on_unstemmed(scorer.references.languages) if scorer.match.stemmed else ()
     groups = split_by(by, scorer.references.documents, scorer.references.languages) if by else {}
     runs = runs_of(systems, scorer, _depth(scorer, parsed))
     uncut = any(metric.cut.depth(scorer.references) is None for metric in parsed)
@@ -107,7 +109,7 @@ def evaluate(
         resamples=resamples,
         by=by,
         groups={name: workings.sheet.scoreboard(part, resamples=resamples, seed=seed) for name, part in groups.items()},
-        warnings=(*remarks, *_warn_of_undefined(overall)),
+        warnings=(*remarks, *_warn_of_undefined(overall), *_warn_of_few_resamples(len(runs), resamples)),
         baseline=baseline,
         _workings=workings,
     )
@@ -151,6 +153,18 @@ def _warn_of_undefined(board: Scoreboard) -> Iterator[str]:
             remark = f"Run {system.name!r} has no {metrics}: {reason}."
             warn(remark)
             yield remark
+
+
+def _warn_of_few_resamples(systems: int, resamples: int) -> Iterator[str]:
+    """No p-value is below 1 / (1 + resamples), and Holm's correction multiplies the least by the number of pairs."""
+    needed = math.ceil(math.comb(systems, 2) / ALPHA)
+    if 0 < resamples < needed:
+        remark = (
+            f"With {counted(resamples, 'resample')}, no difference among {systems} systems can be significant. "
+            f"Give --resamples {10 * needed} or more."
+        )
+        warn(remark)
+        yield remark
 
 
 def runs_of(systems: Systems | None, scorer: Scorer, depth: int | None) -> list[Run]:

@@ -1,5 +1,7 @@
 """What experts said of systems."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from keyquorum.api.files import DocumentsLike, as_documents
@@ -22,12 +24,12 @@ def judgements(
     check_count("The number of resamples", resamples, MOST_RESAMPLES)
     check_count("The seed", seed)
     judged = JudgedCollection.of(as_documents(collection), lang=lang, by=by)
-    scorer = judged.scorer(PRESETS["termith"].settings)
+    scorer = judged.scorer(replace(PRESETS["termith"].settings, seed=seed))
     shares = Shares(judged, scorer, resamples=resamples, seed=seed)
     everything = np.arange(len(judged.documents))
     parts = [(None, everything), *(judged.groups.items() if len(judged.groups) > 1 else ())]
     return Judgements(
-        signature=f"{scorer.signature.rpartition('|seed:')[0] if scorer else f'keyquorum:{__version__}'}|seed:{seed}",
+        signature=scorer.signature if scorer else f"keyquorum:{__version__}|seed:{seed}",
         documents=len(everything),
         by=by,
         groups=tuple(row for name, part in judged.groups.items() for row in shares.of(name, part)),

@@ -51,6 +51,8 @@ def align(run: Run, references: References, unscored: Collection[str] = ()) -> A
     faults = []
     if missing:
         faults.append(f"lacks {len(missing):,} of {len(rankings):,} documents, which score 0: {examples(missing)}")
+    if not any(ranking.keyphrases for ranking in rankings if ranking):
+        faults.append("has no phrase for any document")
     if unknown:
         faults.append(f"has {counted(len(unknown), 'unknown id')}, which the score ignores: {examples(unknown)}")
     if fault := _stated_language(run.name, rankings, references) or _foreign_phrases(rankings, references):

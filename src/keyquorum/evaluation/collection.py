@@ -9,7 +9,9 @@ import numpy as np
 from keyquorum.arrays import Ints
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
+from keyquorum.evaluation.phrases import key_of
 from keyquorum.text.detection import document_language
+from keyquorum.text.keys import has_stemmer
 from keyquorum.wording import counted, examples, warn
 
 UNGROUPED = "(none)"
@@ -44,7 +46,12 @@ def with_opinions(documents: Sequence[Document]) -> list[Document]:
 def remarks_on(documents: Sequence[Document], empty_opinions: str) -> tuple[str, ...]:
     """Warn of documents that nobody annotated, and of opinions with no phrase, saying what becomes of those."""
     bare = [str(document.id) for document in documents if not document.opinions]
-    empty = [str(document.id) for document in documents for opinion in document.opinions if not opinion.keyphrases]
+    empty = [
+        str(document.id)
+        for document in documents
+        for opinion in document.opinions
+        if not any(key_of(phrase.text, None) for phrase in opinion.keyphrases)
+    ]
     names = {str(document.id): [opinion.annotator for opinion in document.opinions] for document in documents}
     twice = [id for id, annotators in names.items() if len(set(annotators)) < len(annotators)]
     remarks = []
@@ -60,6 +67,19 @@ def remarks_on(documents: Sequence[Document], empty_opinions: str) -> tuple[str,
     for remark in remarks:
         warn(remark)
     return tuple(remarks)
+
+
+def remarks_on_unstemmed(languages: Iterable[str]) -> tuple[str, ...]:
+    """Warn of the languages in which a match by stems is a match by words."""
+    others = sorted(lang for lang in set(languages) if not has_stemmer(lang))
+    if not others:
+        return ()
+    remark = (
+        f"There is no stemmer for {', '.join(others)}, so words are compared as they are written. "
+        "Give --lang if the language is wrong."
+    )
+    warn(remark)
+    return (remark,)
 
 
 def languages_of(documents: Sequence[Document], stated: str | None = None) -> list[str]:

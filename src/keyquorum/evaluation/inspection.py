@@ -61,8 +61,6 @@ def hits_and_misses(scorer: Scorer, system: str, phrases: Phrases, document: int
     credited = []
     for row, credit, entry in zip(cases.phrases[0], credits.phrases.tolist(), credits.stands_for.tolist(), strict=True):
         reference, votes = (references[entry].text, references[entry].votes) if entry >= 0 else (None, 0)
-        credited.append(
-            CreditedPhrase(phrases.keyphrases[row].label or phrases.keyphrases[row].text, credit, reference, votes)
-        )
+        credited.append(CreditedPhrase(phrases.keyphrases[row].text, credit, reference, votes))
     references.sort(key=lambda reference: (-reference.votes, reference.text))
     return HitsAndMisses(system, ranked, tuple(credited), tuple(references))

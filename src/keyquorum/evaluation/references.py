@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +36,11 @@ _IMPORTANCE: dict[Gains, Callable[[Keyphrase, int, int], float]] = {
     "weights": _weight,
     "order": lambda _phrase, position, count: (count - position) / count,
 }
+
+
+def _as_concept(phrase: Keyphrase) -> Keyphrase:
+    """A vocabulary's match goes by its label. With no key or URI, a label is some tool's class, such as "LOC"."""
+    return replace(phrase, text=phrase.label) if phrase.label and (phrase.key or phrase.uri) else phrase
 
 
 def _first_of_each_key(keyed: _Keyed) -> dict[str, Keyphrase]:
@@ -122,7 +128,8 @@ class References:
 
     def _keyed(self, phrases: Sequence[Keyphrase], document: int) -> _Keyed:
         lang = self.stemming_language(document)
-        keyed = [(key, phrase) for phrase in phrases if (key := key_of(phrase.label or phrase.text, lang))]
+        named = [_as_concept(phrase) if phrase.label else phrase for phrase in phrases]
+        keyed = [(key, phrase) for phrase in named if (key := key_of(phrase.text, lang))]
         if self._presence == "all":
             return keyed
         wording, wanted = self.wording(document), self._presence == "present"

@@ -94,6 +94,8 @@ class Scoreboard:
     comparisons: tuple[Comparison, ...]
     human: HumanRow | None
 
+    __iter__ = None  # Or Python would iterate by looking up the systems 0, 1, 2…
+
     def __getitem__(self, name: str) -> SystemScores:
         return {system.name: system for system in self.systems}[name]
 

@@ -20,7 +20,6 @@ from keyquorum.evaluation.references import References
 from keyquorum.evaluation.settings import Settings
 from keyquorum.evaluation.tallies import Tally
 from keyquorum.runs import Run
-from keyquorum.text.keys import has_stemmer
 from keyquorum.version import __version__
 
 Tallies = Mapping[tuple[str, str], Tally]
@@ -44,17 +43,7 @@ class Scorer:
             presence=self.settings.references,
             gains=self.settings.gains,
         )
-        if self.match.stemmed:
-            self._require_stemmers()
         self.targets = {name: self._targets(scenario) for name, scenario in SCENARIOS.items()}
-
-    def _require_stemmers(self) -> None:
-        for id, lang in zip(self.references.ids, self.references.languages, strict=True):
-            if not has_stemmer(lang):
-                raise DataError(
-                    f"There is no stemmer for the language {lang!r} of document {id!r}. "
-                    "Use --match exact, or --lang if the language is wrong."
-                )
 
     def _targets(self, scenario: Scenario) -> Targets:
         targets = scenario(self.references, self.settings)

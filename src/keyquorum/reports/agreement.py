@@ -75,8 +75,10 @@ class Agreement(Result, AgreementSummary):
             ]
         summary = (
             f"{counted(len(self.annotators), 'annotator')} on {counted(self.documents, 'document')}, "
-            f"{self.compared:,} of them with several opinions. Brackets hold 95% intervals over documents."
+            f"{self.compared:,} of them with several opinions."
         )
+        if any(self.intervals.values()):
+            summary += " Brackets hold 95% intervals over documents."
         return Report("Agreement", sections, summary, self.warnings, self.signature)
 
     def _kappa_note(self) -> str:

@@ -13,12 +13,15 @@ from keyquorum.evaluation.judging.correlations import (
 from keyquorum.evaluation.judging.judges import ASPECTS
 from keyquorum.evaluation.records import as_record
 from keyquorum.reports.figures import BarFigure, Bars
-from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, decimal, p_value
+from keyquorum.reports.model import Block, Cell, Number, Report, Section, Table, count, decimal, p_value
 from keyquorum.reports.result import Result
 from keyquorum.wording import counted
 
 _COLUMNS = dict(zip(LEVELS, ("Phrase Spearman", "Run Kendall", "System Kendall"), strict=True))
-_NOTE = "Phrases are pooled. Runs and systems are correlated within each group, and the groups averaged."
+_NOTE = (
+    "Phrases are pooled. Runs and systems are correlated within each group, and the groups averaged. "
+    "A metric leaves out the runs that it has no value for, such as those whose ranks it needs and are lost."
+)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -30,8 +33,11 @@ class Correlations(Result):
     runs: int
     metrics: tuple[MetricCorrelations, ...]
     comparisons: tuple[MetricComparison, ...]
+    resamples: int
     baseline: str
     warnings: tuple[str, ...]
+
+    __iter__ = None  # Or Python would iterate by looking up the metrics 0, 1, 2…
 
     def __getitem__(self, name: str) -> MetricCorrelations:
         return {metric.name: metric for metric in self.metrics}[name]
@@ -43,8 +49,10 @@ class Correlations(Result):
     def _report(self) -> Report:
         summary = (
             f"{counted(self.runs, 'judged run')} on {counted(self.documents, 'document')}. "
-            "Higher is closer to the judges. In brackets: 95% intervals, by resampling documents."
+            "Higher is closer to the judges."
         )
+        if self.resamples:
+            summary += " In brackets: 95% intervals, by resampling documents."
         if any(metric.name == "judged" for metric in self.metrics):
             summary += " The judged row comes from trees that never saw the document's domain."
         sections = [Section(aspect.capitalize(), self._blocks(aspect)) for aspect in ASPECTS]
@@ -54,7 +62,9 @@ class Correlations(Result):
         found: dict[str, Correlation] = {metric.name: getattr(metric, aspect) for metric in self.metrics}
         if not any(each.items for each in found.values()):
             return [f"Nothing has both a judge's {aspect} score and a metric's."]
-        rows: list[list[Cell]] = [[name, *(_figure(found, name, level) for level in LEVELS)] for name in found]
+        rows: list[list[Cell]] = [
+            [name, count(each.runs), *(_figure(found, name, level) for level in LEVELS)] for name, each in found.items()
+        ]
         series = [
             Bars(
                 _COLUMNS[level],
@@ -65,7 +75,7 @@ class Correlations(Result):
         ]
         title = f"Correlation with {aspect}"
         return [
-            Table(title, ["Metric", *_COLUMNS.values()], rows, _NOTE),
+            Table(title, ["Metric", "Runs", *_COLUMNS.values()], rows, _NOTE),
             BarFigure(title=title, categories=list(found), series=series, label="Correlation", scale=1),
             *_by_group(found),
             *self._tests(aspect),

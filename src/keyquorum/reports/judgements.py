@@ -22,6 +22,8 @@ _NOTES = {
     "appropriateness": "A redundant phrase has a better form in the same run.",
     "silence": "How much a run lacks by missing the reference. 0 also counts references that the judge excused.",
 }
+# In both figures the worst score is red.
+_COLOURS = {"appropriateness": (0, 1, 4, 3), "silence": (0, 1, 3)}
 _PAIRS_IN_VIEW = 12
 
 
@@ -96,6 +98,7 @@ def _shares(aspect: str, rows: Sequence[SystemShares]) -> list[Block]:
         series=[Bars(label, [getattr(row, aspect)[kind] for row in rows]) for kind, label in labels.items()],
         label="Share of the scores (%)",
         stacked=True,
+        colours=_COLOURS[aspect],
     )
     return [Table(f"{_TITLES[aspect]} (%)", ["Group", "System", *labels.values()], cells, _NOTES[aspect], 2), figure]
 

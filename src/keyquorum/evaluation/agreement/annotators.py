@@ -45,10 +45,12 @@ class Annotators:
         return tuple(self._profile(name, [name]) for name in self._opinions)
 
     def halves(self) -> tuple[Profile, ...]:
-        """The more active half and the less active, or nothing when all are equally active."""
-        if len({len(opinions) for opinions in self._opinions.values()}) < 2:
+        """The more active half and the less active, parted as near the middle as keeps the equally active together."""
+        names, sizes = list(self._opinions), [len(opinions) for opinions in self._opinions.values()]
+        steps = [at for at in range(1, len(sizes)) if sizes[at] < sizes[at - 1]]
+        if not steps:
             return ()
-        names, half = list(self._opinions), len(self._opinions) // 2
+        half = min(steps, key=lambda at: abs(2 * at - len(sizes)))
         return self._profile("more active", names[:half]), self._profile("less active", names[half:])
 
     def _profile(self, name: str, members: list[str]) -> Profile:

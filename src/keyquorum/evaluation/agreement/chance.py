@@ -73,8 +73,10 @@ def rate(references: References, pattern: str, outside: Outside) -> Ratings:
     for numbers, analysis in analyses(references):
         tagged[numbers] = True
         for number, keys in zip(numbers.tolist(), _keys(propose(analysis, pattern), references.stemmed), strict=True):
-            candidates[number] = len(keys)
-            is_candidate[pool.by_document[number]] = [key in keys for key in _reference_keys(references, number)]
+            annotated = _reference_keys(references, number)
+            is_candidate[pool.by_document[number]] = proposed = [key in keys for key in annotated]
+            # Two spellings of one candidate that evaluation keeps apart are two items.
+            candidates[number] = len(keys.difference(annotated)) + sum(proposed)
     owners, raters = pool.by_document.owners, references.panels.sizes
     missed = sum_by(owners, tagged[owners] & ~is_candidate, count)
     votes = references.votes * (tagged[owners] if outside == "add" else is_candidate)

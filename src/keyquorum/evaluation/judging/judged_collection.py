@@ -9,7 +9,7 @@ import numpy as np
 from keyquorum.arrays import Ints
 from keyquorum.documents import Document
 from keyquorum.errors import DataError
-from keyquorum.evaluation.collection import UNGROUPED, languages_of, split_by, with_ids
+from keyquorum.evaluation.collection import UNGROUPED, languages_of, remarks_on_unstemmed, split_by, with_ids
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import Settings
 from keyquorum.evaluation.tallies import Tally
@@ -40,12 +40,15 @@ class JudgedCollection:
                 'Give TermITH-Eval files, a panel\'s export, or documents whose "runs" have "judgements".'
             )
         _check_scores(judged)
+        # In order of id, resamples fall on the same documents however the collection is ordered.
+        judged.sort(key=lambda document: str(document.id))
         languages = languages_of(judged, lang)
         is_one_group = by == "group" and not any(document.group for document in judged)
         groups = {UNGROUPED: np.arange(len(judged))} if is_one_group else split_by(by, judged, languages)
         remarks = tuple(_left_out(named))
         for remark in remarks:
             warn(remark)
+        remarks += remarks_on_unstemmed(languages)
         return cls([replace(each, lang=code) for each, code in zip(judged, languages, strict=True)], groups, remarks)
 
     @cached_property

@@ -22,7 +22,6 @@ from keyquorum.judged import Score
 from keyquorum.wording import counted, examples
 
 JUDGED = "judged"
-RUN_METRICS = ("f1", "map", "ndcg", "redundancy")
 
 ScoreFunction = Callable[[Document, list[str], list[str]], float | tuple[Sequence[float], Sequence[float]]]
 """From a document, a run's phrases and the references: a number for the run, or one for each phrase and reference."""

@@ -31,12 +31,13 @@ class BarFigure:
     note: str = ""
     scale: float = 100
     stacked: bool = False
+    colours: Sequence[int] = ()
 
     def svg(self) -> str:
         canvas = Canvas()
         names = [shortened(name, _LONGEST_NAME) for name in self.categories]
         left = 20 + 1.15 * LETTER_WIDTH * max(map(len, names), default=0)
-        top = canvas.legend([bars.name for bars in self.series], left)
+        top = canvas.legend([bars.name for bars in self.series], left, self.colours)
         band = _GAP + (_STACKED_BAR if self.stacked else _BAR * len(self.series))
         bottom = top + band * len(names)
         axis = Axis.covering(self._extent(), left, _RIGHT, scale=self.scale)
@@ -59,7 +60,7 @@ class BarFigure:
             if value is not None:
                 start, end = sorted((axis(base), axis(base + value)))
                 hint = f"{self.categories[category]}, {bars.name}: {value * self.scale:,.3g}"
-                canvas.box(start, y, end - start, height, colour(series), hint)
+                canvas.box(start, y, end - start, height, colour(series, self.colours), hint)
                 if not self.stacked and bars.intervals and (interval := bars.intervals[category]):
                     canvas.line([(axis(edge), y + height / 2) for edge in interval], width=1.4)
             if self.stacked:

@@ -19,8 +19,9 @@ def escape(text: str) -> str:
     return html.escape(printable(text))
 
 
-def colour(series: int) -> str:
-    return _COLOURS[series % len(_COLOURS)]
+def colour(series: int, chosen: Sequence[int] = ()) -> str:
+    """`chosen` has each series' place in the palette, where their order would mislead."""
+    return _COLOURS[(chosen[series] if chosen else series) % len(_COLOURS)]
 
 
 def dashes(series: int) -> str:
@@ -118,7 +119,7 @@ class Canvas:
             self.text(left - 8, axis(tick), axis.label(tick), "end")
         self.text(10, (axis.start + axis.end) / 2, label, upright=True)
 
-    def legend(self, names: Sequence[str], left: float) -> float:
+    def legend(self, names: Sequence[str], left: float, colours: Sequence[int] = ()) -> float:
         """Draw the series' names along the top, unless there is only one, and return the height left for them."""
         if len(names) < 2:
             return 12
@@ -127,7 +128,7 @@ class Canvas:
             width = 42 + LETTER_WIDTH * len(name)
             if x + width > WIDTH and x > left:
                 x, y = left, y + 20
-            self.line([(x, y), (x + 18, y)], colour(series), 6, dashes(series))
+            self.line([(x, y), (x + 18, y)], colour(series, colours), 6, dashes(series))
             self.text(x + 24, y, name, "start")
             x += width
         return y + 22
