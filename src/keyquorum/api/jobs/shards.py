@@ -13,9 +13,10 @@ from keyquorum.formats.listing import Entry
 from keyquorum.formats.reading import Reading, ReadOptions
 from keyquorum.formats.registry import Section
 from keyquorum.formats.source import FileError, Source
-from keyquorum.text.batches import in_chunks
+from keyquorum.text.batches import BATCH_CHARACTERS, in_chunks
 
-SHARD_BYTES = 1 << 19
+# One batch at most: a second, small one would pay again for each of its distinct words.
+SHARD_BYTES = BATCH_CHARACTERS
 _MOST_PARTS = 2000
 # A file that cannot be cut is left to one worker if it is this small, both in bytes and as a share of the input.
 _LARGEST_WHOLE_FILE = 8 << 20
