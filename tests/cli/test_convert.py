@@ -81,3 +81,7 @@ def test_the_help_names_every_format_that_is_written(cli):
 def test_skipping_every_record_is_a_failure(cli, tmp_path):
     outcome = cli("convert", "-", "-o", tmp_path / "a.csv", "--skip-errors", stdin=b'{"text": 3}\n{"text": []}\n')
     assert (outcome.code, "Skipped 2 broken records" in outcome.err, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_a_table_on_standard_input_is_noticed(cli):
+    assert "--input-format csv" in cli("convert", "-", "-o", "-", stdin=b"id,text\n1,a\n").err

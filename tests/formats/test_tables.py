@@ -189,6 +189,6 @@ def test_a_total_under_a_run_is_not_a_document(save):
 
 def test_a_table_saved_as_unicode_text_is_noticed(save):
     path = save("a.txt", "id\ttext\r\n7\tUn café\r\n".encode("utf-16"))
-    with pytest.warns(KeyquorumWarning, match="--input-format tsv"):
+    with pytest.warns(KeyquorumWarning, match="--input-format csv"):
         kq.read(path)
     assert kq.read(path, format="tsv") == [Document("Un café", id="7")]

@@ -13,14 +13,13 @@ from keyquorum.formats.decoding import Undecodable
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.source import TOO_LONG, FileError, Source
 from keyquorum.formats.spreadsheet import original_cell, safe_cell
-from keyquorum.formats.tables import HEADER_ROWS, Cell, HeaderFit, Row, Table, header_fit
+from keyquorum.formats.tables import DELIMITERS, HEADER_ROWS, Cell, HeaderFit, Row, Table, header_fit
 from keyquorum.formats.target import open_text
 from keyquorum.runs import Ranking
 
 LOSES = collection_tables.LOSES
 RANKINGS_LOSE = run_tables.RANKINGS_LOSE
 
-_DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _OPENING_QUOTE = re.compile(r'(?:^|\t)"')
 # A spreadsheet may split at any delimiter, whichever we use, and a formula could start there.
@@ -37,7 +36,7 @@ def _delimiter(lines: Sequence[str], reading: Reading, fit: HeaderFit) -> str | 
     """The one that makes the best header. None if the header is a single column, whose cells may hold anything."""
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
-    splits = [(_split(line, mark), mark, number) for number, line in enumerate(lines) for mark in _DELIMITERS]
+    splits = [(_split(line, mark), mark, number) for number, line in enumerate(lines) for mark in DELIMITERS]
     splits.sort(key=lambda split: (split[2], -len(split[0])))  # A tie goes to the first line, then the most columns.
     cells, mark, _ = max(splits, key=lambda split: fit(split[0], reading), default=([], ",", 0))
     return mark if len(cells) > 1 else None

@@ -161,7 +161,7 @@ class Source:
             if encoding is None and _is_utf16(head):
                 encoding = "utf_16"
             elif encoding is None and _is_binary(head[:_OPENING_BYTES]):
-                raise FileError("This is a binary file, not text. Save it as text, or name its --encoding if it is.")
+                raise FileError("This is a binary file. Give its --input-format or, if it is text, its --encoding.")
             if encoding is None or encoding == "utf-8":
                 lines = decoded(split(io.TextIOWrapper(stream, "latin_1", newline="")), encoding, legacy)
             else:

@@ -26,6 +26,8 @@ Cell = str | int | float | None
 HeaderFit = Callable[[Sequence[str], Reading], int]
 """How much a row is like the header that is wanted; 0 if it cannot be one."""
 
+DELIMITERS = ",;\t|"
+
 HEADER_ROWS = 30
 """How far down the header may be."""
 
