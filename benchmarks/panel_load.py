@@ -2,6 +2,8 @@
 
     python benchmarks/panel_load.py DATA [--documents 7000] [--annotators 357] [--at-once 50] [--each 10]
 
+`--each 140 --only load` is the whole campaign of Sterckx et al.: 49,980 opinions in 200,634 requests.
+
 Texts are Papyrus abstracts from DATA/training. Nobody pauses to read: for each document an annotator fetches the
 page, saves two drafts and finishes. Exits with 1 on any failed request outside the outage, a confirmed save that is
 missing, a document over its target, or a cost that more than doubles with ten times the documents.
@@ -112,9 +114,9 @@ class Annotator:
 
     def annotate(self) -> None:
         page = self.insist("/work/annotate/")
-        url = re.search(r"/save/\d+/", page)[0]
+        url = re.search(r"/save/\d+/\w+/", page)[0]
         words = {word.lower(): n for n, word in re.findall(r'"word" data-token="(\d+)"[^>]*>([A-Za-z]+)<', page)}
-        chosen = random.Random(url).sample(sorted(words), min(3, len(words)))
+        chosen = random.Random(url.split("/")[2]).sample(sorted(words), min(3, len(words)))
         confirmed: set[str] = set()
         for word in chosen:
             self.sequence += 1
@@ -213,10 +215,14 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=7000)
     parser.add_argument("--annotators", type=int, default=357)
     parser.add_argument("--at-once", type=int, default=50)
-    parser.add_argument("--each", type=int, default=10, help=f"documents per annotator, at most {QUOTA}")
+    parser.add_argument("--each", type=int, default=10, help=f"documents per annotator; {QUOTA} is the paper's")
     parser.add_argument("--database", help="an empty PostgreSQL database for the load test")
     parser.add_argument("--only", choices=["load", "growth"])
     options = parser.parse_args()
+    if not 1 <= options.each <= QUOTA:
+        parser.error(f"--each must be from 1 to {QUOTA}, the quota of a round")
+    if options.each * (options.annotators // TARGET + options.at_once // TARGET + 2) > options.documents:
+        parser.error("the annotators could run out of documents: raise --documents, or lower --each")
     with tempfile.TemporaryDirectory() as home:
         results = [
             options.only == "growth" or load(Path(home, "load"), options),

@@ -15,9 +15,24 @@ LOGGING = {
     "loggers": {"django": {"handlers": ["stderr"], "propagate": False}},
 }
 
+Application = Callable[..., Any]
+
+
+def _without_body_on_head(application: Application) -> Application:
+    """Django leaves this to the server, and waitress to the application."""
+
+    def respond(environ: dict[str, Any], start_response: Callable[..., Any]) -> Any:
+        body = application(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return body
+        body.close()
+        return []
+
+    return respond
+
 
 def run(
-    application: Callable[..., Any],
+    application: Application,
     *,
     host: str,
     port: int,
@@ -34,7 +49,7 @@ def run(
     forwarding = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"} if proxy else {}
     try:
         server = create_server(
-            application,
+            _without_body_on_head(application),
             host=host,
             port=port,
             url_prefix=url_prefix,

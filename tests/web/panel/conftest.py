@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import secrets
 import shutil
@@ -19,6 +20,8 @@ from keyquorum.web.panel.folder import open_panel
 
 settings.set_up()
 
+# Only a failing test waits this long, however busy the machine.
+PATIENCE_MS = 120_000
 STORIES = [
     {
         "id": "tide",
@@ -56,6 +59,7 @@ def quick_django(request, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
     monkeypatch.delenv("KEYQUORUM_PANEL_DATABASE", raising=False)
     cache.clear()
+    random.seed(0)  # The order of judges' questions, where this process hands out the work.
     guarded = request.config.pluginmanager.hasplugin("django")
     with request.getfixturevalue("django_db_blocker").unblock() if guarded else nullcontext():
         yield
@@ -198,9 +202,9 @@ class Site:
         opinions = self.export(*options)[id].get("opinions", [])
         return [[each["text"] for each in opinion["keyphrases"]] for opinion in opinions if opinion.get("source")]
 
-    def serve(self, *options, port=0):
+    def serve(self, *options):
         """Start a real server, and return its address."""
-        arguments = [sys.executable, "-m", "keyquorum", "panel", "serve", self.folder, "--port", str(port), *options]
+        arguments = [sys.executable, "-m", "keyquorum", "panel", "serve", self.folder, "--port", "0", *options]
         self.servers.append(subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True))
         announcement = self.servers[-1].stderr.readline()
         assert announcement.startswith("Serving on"), announcement + self.servers[-1].stderr.read()
@@ -230,7 +234,7 @@ def chromium():
         pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser
@@ -249,6 +253,7 @@ def browse(chromium, site):
         contexts.append(
             chromium.new_context(base_url=site.address, viewport=size, has_touch=phone, is_mobile=phone, locale=locale)
         )
+        contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

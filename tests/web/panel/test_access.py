@@ -12,7 +12,7 @@ PUBLIC = {"join", "login", "logout", "language"}
 FOR_EVERYONE = {"home", "account"}
 FOR_PARTICIPANTS = {"briefing", "work", "save"}
 ARGUMENTS = {"token": "x", "kind": "annotate", "assignment_id": 1, "person_id": 2, "text_id": 1}
-ARGUMENTS |= {"role": "judge", "lang": "en"}
+ARGUMENTS |= {"ticket": "x", "role": "judge", "lang": "en"}
 ROUTES = {
     route.name: reverse(route.name, kwargs={name: ARGUMENTS[name] for name in route.pattern.converters})
     for route in urlpatterns
@@ -31,6 +31,16 @@ def test_every_route_checks_the_role(site):
             assert all(getattr(person, method)(url).status_code == 403 for person in barred), name
     assert ann.get("/work/judge/").status_code == ann.get("/work/compare/").status_code == 403
     assert judge.get("/work/annotate/").status_code == 403
+
+
+def test_a_wrong_method_gets_a_page_that_says_so(site):
+    (ann,), organiser = site.create().invite(), site.organiser()
+    asked = [ann.get(ROUTES[name]) for name in ("logout", "language", "save")]
+    asked += [organiser.get(ROUTES["round"]), organiser.post(ROUTES["dashboard"]), ann.post(ROUTES["join"])]
+    for response in asked:
+        assert response.status_code == 405 and response["Allow"]
+        assert "cannot be opened in that way" in response.text and 'href="/"' in response.text
+    assert ann.work().state
 
 
 def test_work_belongs_to_its_owner_who_sees_nobody_elses(site):
@@ -118,8 +128,8 @@ def test_malformed_and_oversized_saves_are_refused(site):
     page = ann.work()
     for body in ("{", "[]", b"\xff", "[" * 9999, '{"writer": "%s"}' % ("w" * 1_100_000)):
         assert ann.post(page.state["url"], body, content_type="application/json").status_code == 400
-    assert ann.save(page, action="finish").status_code == ann.save(page, action="flag").status_code == 422
-    assert ann.save(page, action="flag", comment="long" * 501).status_code == 400
+    assert ann.save(page, action="finish").status_code == 422
+    assert ann.save(page, comment="long" * 501).status_code == 400
 
 
 def test_users_text_stays_text_in_every_page_and_table(site):
@@ -136,7 +146,7 @@ def test_users_text_stays_text_in_every_page_and_table(site):
     (ann,) = site.create("--title", SCRIPT, documents=[document]).invite(1, "--name", SCRIPT)
     (judge,), organiser = site.invite(1, "--role", "judge"), site.organiser()
     organiser.post("/dashboard/briefing/judge/en/", {"text": f"# {SCRIPT}\n[[{SCRIPT}]]"})
-    ann.save(ann.work(), action="flag", comment=SCRIPT)
+    ann.save(ann.work(), comment=SCRIPT)
     pages = [ann.work().html, judge.work("judge").html, judge.work("compare").html, judge.get("/briefing/").text]
     ann.save(ann.work(), {"0-10": True}, action="finish")
     judge.save(judge.work("compare"), {"c0": {"choice": 1}}, action="finish")

@@ -1,5 +1,6 @@
 """End to end, in Chromium."""
 
+import csv
 import json
 import re
 
@@ -37,9 +38,14 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
+def follow(page, name, role="button"):
+    """Words show before the new page's script has run, so this waits for the whole load."""
+    with page.expect_event("load"):
+        page.get_by_role(role, name=name).click()
+
+
 def done(page):
-    with page.expect_navigation():
-        page.get_by_role("button", name="Done").click()
+    follow(page, "Done")
 
 
 def test_dragging_snaps_to_words_and_offsets_hold_in_awkward_text(site, browse):
@@ -56,7 +62,7 @@ def test_dragging_snaps_to_words_and_offsets_hold_in_awkward_text(site, browse):
     expect(page.locator("#status")).to_have_text("Saved")
     page.reload()
     expect(listed(page)).to_have_count(4)
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name="Done").dblclick()
     expect(page.get_by_text("Your completion code")).to_be_visible()
     (opinion,) = site.export()["odd"]["opinions"]
@@ -72,7 +78,7 @@ def test_the_keyboard_alone(site, browse):
     expect(page.get_by_text("does not have that phrase")).to_be_visible()
     press(page, "Control+a Delete Tab Tab Tab Enter")
     expect(listed(page)).to_have_text(["Tidal turbines", "island's electricity"])
-    with page.expect_navigation():
+    with page.expect_event("load"):
         press(page, "Tab Enter")
     assert site.marked("tide") == [["Tidal turbines", "island's electricity"]]
 
@@ -84,18 +90,22 @@ def test_touch_on_a_phone_and_flagging(site, browse):
     word(page, "island").tap()
     expect(page.locator(".selected")).to_have_text("island")
     page.get_by_role("button", name="Add “island”").tap()
-    touch = page.context.new_cdp_session(page)
-    boxes = [word(page, text).bounding_box() for text in ("Four", "tidal")]
-    for kind, box in zip(("touchStart", "touchMove"), boxes, strict=True):
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]})
-    page.wait_for_timeout(300)  # Lifted while still moving, a finger flings the page, and the next tap only stops that.
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect(listed(page)).to_have_text(["harbour trust", "island", "Four tidal"])
+    expect(listed(page)).to_have_text(["harbour trust", "island"])
     page.get_by_role("button", name="Flag or skip").tap()
     page.get_by_label("Comment for the organiser").fill("Two stories in one")
     page.get_by_role("button", name="Skip this document").tap()
     expect(word(page, "Bees")).to_be_visible()
     assert site.export()["tide"]["panel"]["flags"][0]["comment"] == "Two stories in one"
+
+
+def test_sliding_a_finger_marks_a_phrase(site, browse):
+    page = browse(site.create().links()[0], phone=True)
+    touch = page.context.new_cdp_session(page)
+    boxes = [word(page, text).bounding_box() for text in ("Four", "tidal")]
+    for kind, box in zip(("touchStart", "touchMove"), boxes, strict=True):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(listed(page)).to_have_text(["Four tidal"])
 
 
 def test_a_failed_save_is_never_shown_as_saved_and_the_work_outlives_it(site, browse):
@@ -105,20 +115,55 @@ def test_a_failed_save_is_never_shown_as_saved_and_the_work_outlives_it(site, br
     expect(page.locator("#status")).to_have_text("Not saved yet")
     page.reload()
     expect(listed(page)).to_have_text(["survey"])
-    assert site.kill() == ""
+    page.context.set_offline(True)
     page.unroute("**/save/**")
     word(page, "diesel").dblclick()
     page.get_by_role("button", name="Done").click()
     expect(page.get_by_text("Your work is kept on this device")).to_be_visible()
     expect(listed(page)).to_have_text(["survey", "diesel"])
-    site.serve(port=site.address.rpartition(":")[2])
-    expect(word(page, "Bees")).to_be_visible()
+    with page.expect_event("load"):
+        page.context.set_offline(False)
 
     word(page, "valley").dblclick()
     expect(page.locator("#status")).to_have_text("Saved")
     page.route("**/save/**", lambda route: route.fetch() and route.abort(), times=1)
     done(page)
     assert (site.marked("tide"), site.marked("bees")) == ([["survey", "diesel"]], [["valley"]])
+
+
+def flag(page, comment):
+    page.get_by_role("button", name="Flag or skip").click()
+    page.get_by_label("Comment for the organiser").fill(comment)
+    page.get_by_role("button", name="Flag it and carry on").click()
+
+
+def test_a_flag_outlives_a_dropped_connection_a_reload_and_done(site, browse):
+    page = browse(site.create().links()[0])
+    page.route("**/save/**", lambda route: route.abort())
+    flag(page, "Check the figures")
+    page.reload()
+    word(page, "survey").dblclick()
+    page.get_by_role("button", name="Done").click()
+    with page.expect_event("load"):
+        page.unroute("**/save/**")
+    assert site.export()["tide"]["panel"]["flags"][0]["comment"] == "Check the figures"
+    assert site.marked("tide") == [["survey"]]
+    flag(page, "Old news")
+    expect(page.get_by_text("Your comment has gone to the organiser")).to_be_visible()
+
+
+def test_a_mark_made_while_done_is_on_its_way_is_not_dropped_in_silence(site, browse):
+    page = browse(site.create().links()[0])
+    word(page, "survey").dblclick()
+    expect(page.locator("#status")).to_have_text("Saved")
+    page.evaluate("""() => {
+        document.getElementById("finish").click();
+        document.getElementById("typed").value = "diesel";
+        document.getElementById("typing").requestSubmit();
+    }""")
+    expect(page.get_by_text("already handed in")).to_be_visible()
+    follow(page, "Go to the next document", "link")
+    expect(word(page, "Bees")).to_be_visible()
 
 
 def test_a_long_document_is_marked_across_its_sheets(site, browse):
@@ -153,17 +198,50 @@ def test_a_double_click_or_a_reload_invites_nobody_twice(site, browse):
         button.click();
         return sent;
     }"""
-    with page.expect_navigation():
+    with page.expect_event("load"):
         assert page.get_by_role("button", name="Make personal links").evaluate(click_twice) == 1
     expect(page.locator(".entries strong")).to_have_text(["annotator1"])
     page.reload()
-    page.get_by_role("link", name="annotator1").click()
-    with page.expect_navigation():
-        page.get_by_role("button", name="New link and password").click()
+    follow(page, "annotator1", "link")
+    page.once("dialog", lambda question: question.accept())
+    follow(page, "New link and password")
     link = page.locator(".entries code").first.inner_text()
     page.reload()
     assert site.visitor(link).work().tokens
     assert len(site.command("people").out.splitlines()) == 2
+
+
+def test_the_organiser_invites_by_name_and_is_asked_before_a_new_round(site, browse):
+    page = browse(site.create().organiser_link, start=False)
+    page.goto("/dashboard/people/")
+    page.get_by_label("Names").fill("Zoé\n\nzoé")
+    follow(page, "Make personal links")
+    expect(page.get_by_text("Each name must differ")).to_be_visible()
+    page.get_by_label("Names").fill("Zoé\n\nWim")
+    follow(page, "Make personal links")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows] == ["Zoé", "Wim"]
+    assert "Wim" in site.visitor(rows[1]["link"]).work().html
+
+    page.goto("/dashboard/settings/")
+    page.once("dialog", lambda question: question.dismiss())
+    page.get_by_role("button", name="Start a new round").click()
+    page.reload()
+    expect(page.get_by_role("heading", name="Round 1")).to_be_visible()
+    page.once("dialog", lambda question: question.accept())
+    follow(page, "Start a new round")
+    expect(page.get_by_role("heading", name="Round 2")).to_be_visible()
+
+
+def test_on_a_phone_the_set_stays_in_view_while_its_silence_is_judged(site, browse):
+    story = {"id": "a", "text": "The tram", "opinions": [{"annotator": "x", "keyphrases": list("abcdefghijklmno")}]}
+    site.create(documents=[story], runs={"one": {"a": ["night tram"]}})
+    page = browse(site.links(1, "--role", "judge")[0], phone=True)
+    press(page, "2 Enter" + " 1" * 14)
+    expect(page.locator("#s0r14")).to_be_in_viewport()
+    expect(page.locator(".chips li")).to_be_in_viewport()
 
 
 def test_a_double_click_turns_one_step_and_a_tie_is_in_view(site, browse):
@@ -190,8 +268,10 @@ def test_annotate_judge_compare_export_evaluate(site, browse, cli):
         word(page, more).dblclick()
         done(page)
 
-    page = browse(site.links(1, "--role", "judge")[0])
-    expect(page.locator(".question.current")).to_be_visible()
+    (link,) = site.links(1, "--role", "judge")
+    for kind in ("judge", "compare"):
+        site.visitor(link).work(kind)  # Shuffled here, with the seed.
+    page = browse(link, start=False)
     for phrase in page.locator(".question:visible .phrase").all_inner_texts():
         page.keyboard.type(
             {"tidal turbines": "2", "turbines": "1tidal turbines\n", "third": "0"}.get(phrase.lower(), "1")
@@ -208,8 +288,7 @@ def test_annotate_judge_compare_export_evaluate(site, browse, cli):
     page.get_by_role("radiogroup", name="tidal turbines").get_by_label("Nothing").check()
     page.get_by_role("radiogroup", name="renewable energy").get_by_label("Important").check()
     done(page)
-    page.get_by_role("link", name="Compare side by side").click()
-    expect(page.locator(".question.current")).to_be_visible()
+    follow(page, "Compare side by side", "link")
     press(page, "1 0")
     expect(page.get_by_label("equally good")).to_be_checked()
     page.locator(".set", has_text="tidal turbines").get_by_label("is better").check()
@@ -239,7 +318,7 @@ def test_every_page_is_accessible_and_fits_the_screen(site, browse, phone):
     link, other = site.create(runs=True).links(2)
     (judge_link,) = site.links(1, "--role", "judge")
     ann, judge = site.visitor(other), site.visitor(judge_link)
-    ann.save(ann.work(), action="flag", comment="Check the figures")
+    ann.save(ann.work(), comment="Check the figures")
     for _ in range(3):
         ann.annotate()
     judge.save(judge.work("compare"), {"c0": {"choice": 1}}, action="finish")
@@ -254,8 +333,10 @@ def test_every_page_is_accessible_and_fits_the_screen(site, browse, phone):
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
 
     page = browse(link, phone=phone, start=False)
+    # The dashboard must not refresh itself in the middle of a check.
+    page.route("**/live.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
     check(page)
-    page.get_by_role("button", name="Start").click()
+    follow(page, "Start")
     word(page, "island").dblclick()
     word(page, "supply").click()
     check(page)
@@ -272,7 +353,7 @@ def test_every_page_is_accessible_and_fits_the_screen(site, browse, phone):
         "/work/compare/",
         "/account/",
         "/login/",
-        "/nowhere/",
+        "/logout/",
         re.sub(".*/join", "/join", site.organiser_link),
     ):
         check(page, path)

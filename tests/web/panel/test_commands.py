@@ -18,6 +18,17 @@ def test_create_prints_the_login_and_invite_only_links(site):
     assert site.command("people").out.splitlines()[1].split("\t")[::2] == ["annotator1", "annotator", "active"]
 
 
+def test_the_next_steps_carry_the_public_address(site):
+    source = site.file("one.jsonl", [{"text": "The night tram returns to the city."}])
+    steps = site.command("create", source, "--base-url", "https://panel.example.org/").err.split("Next:")[1]
+    assert steps.count("--base-url https://panel.example.org") == 2
+
+
+def test_settings_are_printed_as_they_are_given(site):
+    lines = site.create().command("settings", "--title", "Caf\udce9", "--pause", "--round-quota", 0).out.splitlines()
+    assert {"title: Caf\ufffd", "milestones: 60,100,140", "round-quota: no limit", "paused: yes"} <= set(lines)
+
+
 def test_the_export_keeps_what_came_in_hides_names_and_says_what_it_left_out(site):
     ann, bob, cy = site.create().invite(3, "--name", "Ann Real")
     ann.annotate("seal colony")
@@ -43,7 +54,7 @@ def test_an_export_can_seed_another_panel_and_a_users_own_panel_key_survives(sit
     for folder in ("first", "second"):
         site.folder = site.home / folder
         (ann,) = site.create(documents=documents).invite()
-        ann.save(ann.work(), action="flag", comment=folder)
+        ann.save(ann.work(), comment=folder)
         ann.annotate("tram")
         documents = list(site.export().values())
     assert documents[0]["panel"] == "left" and len(documents[0]["opinions"]) == 2
@@ -78,6 +89,8 @@ def test_mistakes_get_a_message_and_harm_nothing(site, cli):
     assert "rename" in site.command("add", *site.run_options({"sysalpha": {"tide": ["a"]}}), code=1).err
     assert "Nobody" in site.command("export", "--exclude", "nobody", code=2).err
     assert "already someone" in site.command("invite", "--name", "Organiser", code=2).err
+    assert "at most 1,000,000" in site.command("invite", "--quota", 10**30, code=2).err
+    assert "not an address" in site.command("invite", "--base-url", "https://a\x1b.example", code=2).err
     assert "--role judge" in site.command("invite").err
     assert site.export() == before
     assert cli("panel", "restore", site.home / "new", site.home / "documents.jsonl").code == 1

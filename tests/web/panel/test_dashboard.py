@@ -45,6 +45,19 @@ def test_the_figures(site):
     assert "far from the rest" in html and "implausibly fast" in html
 
 
+def test_excluded_people_set_no_standard_and_top_no_list(site):
+    crowd = site.create("--overlap", 5, documents=2).invite(5)
+    for person, phrase in zip(crowd, ["harbour"] * 3 + ["of", "the"], strict=True):
+        person.annotate(phrase), person.annotate(phrase)
+    assert [load.far for load in overview.workloads(Panel.objects.get())] == [False] * 3 + [True] * 2
+    organiser = site.organiser()
+    for person_id in (2, 3, 4):
+        organiser.post(f"/dashboard/people/{person_id}/", {"action": "exclude"})
+    assert not any(load.far for load in overview.workloads(Panel.objects.get()))
+    html = organiser.get("/dashboard/").text
+    assert "annotator4" in html and "annotator1" not in html
+
+
 def test_the_organiser_edits_the_briefing_and_the_settings_and_invites(site):
     (ann,) = site.create().invite()
     organiser = site.organiser()

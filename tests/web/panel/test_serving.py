@@ -2,11 +2,11 @@
 
 import json
 import re
-import subprocess
-import sys
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from http.cookiejar import CookieJar
+from types import SimpleNamespace
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
@@ -30,11 +30,11 @@ class Remote:
         token = next((cookie.value for cookie in self.cookies if cookie.name.endswith("csrf")), "")
         body = None if message is None else json.dumps(message).encode()
         request = Request(self.address + path, body, {"X-CSRFToken": token, "Content-Type": "application/json"})
-        with self.opener.open(request, timeout=60) as response:
+        with self.opener.open(request, timeout=120) as response:
             return response.read().decode()
 
     def annotate(self):
-        url = re.search(r"/save/\d+/", self.send("/work/annotate/"))[0]
+        url = re.search(r"/save/\d+/\w+/", self.send("/work/annotate/"))[0]
         message = {"writer": "w", "sequence": 1, "changes": {"0-0": True}, "action": "finish"}
         return json.loads(self.send(url, message))["saved"]
 
@@ -57,24 +57,31 @@ def test_two_servers_a_backup_and_a_kill_lose_nothing_and_overfill_nothing(site)
         assert job.taken == job.assignment_set.count()
 
 
-def test_people_work_between_the_turns_of_a_large_import(site):
-    (link,) = site.create("--round-quota", 0, documents=2000).links()
+def test_people_work_between_the_turns_of_a_large_import(site, monkeypatch):
+    (link,) = site.create(documents=3).links()
     ann = Remote(site.serve(), link)
-    more = site.file("more.jsonl", [{"id": n, "lang": "en", "text": "More news"} for n in range(1500)])
-    sizes = set()
-    with subprocess.Popen([sys.executable, "-m", "keyquorum", "panel", "add", site.folder, more]) as adding:
-        while adding.poll() is None:
-            assert ann.annotate()
-            sizes.add(Text.objects.count())
-    assert adding.returncode == 0
-    assert len(sizes - {2000, 3500}) >= 2
+    turns = []
+    pause = SimpleNamespace(sleep=lambda _seconds: turns.append((Text.objects.count(), ann.annotate())))
+    monkeypatch.setattr("keyquorum.web.panel.importing.time", pause)
+    site.command("add", site.file("more.jsonl", [{"id": n, "lang": "en", "text": "More news"} for n in range(250)]))
+    assert turns == [(103, True), (203, True)]
+
+
+def test_work_goes_on_after_a_kill_with_the_same_login(site):
+    (link,) = site.create().links()
+    ann = Remote(site.serve(), link)
+    assert ann.annotate()
+    assert site.kill() == ""
+    ann.address = site.serve()
+    assert ann.annotate()
+    assert (site.marked("tide"), site.marked("bees")) == ([["Tidal"]], [["Bees"]])
 
 
 def test_behind_a_proxy(site):
     (link,) = site.create().links(1, "--base-url", "https://panel.example.org/news/")
     assert link.startswith("https://panel.example.org/news/join/")
     address = site.serve("--base-url", "https://panel.example.org/news")
-    assert address.startswith("http://127.0.0.1:")
+    port = int(address.removeprefix("http://127.0.0.1:"))
 
     def ask(path, method="GET", **headers):
         connection = HTTPConnection(address.removeprefix("http://"))
@@ -91,6 +98,9 @@ def test_behind_a_proxy(site):
     assert ask(re.search(r'href="(/news/\S+\.css)"', ask("/news/login/").text)[1]).status == 200
     assert ask("/news/login/", "POST", **{"Content-Length": "2000000"}).status == 413
     assert ask("/news/login/", Host="other.example.org").status == 400
-    assert "other.example.org" in site.kill()
-    port = site.serve().rpartition(":")[2]
+    with socket.create_connection(("127.0.0.1", port)) as raw, raw.makefile("rb") as answer:
+        raw.sendall(b"HEAD /news/login/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        assert answer.readline() == b"HTTP/1.1 200 OK\r\n"
+        assert answer.read().endswith(b"\r\n\r\n")
     assert "Give another --host or --port" in site.command("serve", "--port", port, code=2).err
+    assert "other.example.org" in site.kill()

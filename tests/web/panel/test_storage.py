@@ -22,7 +22,7 @@ def test_a_repeated_save_is_stored_once_and_finished_work_cannot_change(site):
     for _ in range(2):
         assert ann.save(page, page.marks("harbour trust"), action="finish").json()["closed"]
     assert ann.save(page, page.marks("survey")).status_code == 409
-    assert ann.save(page, action="skip").status_code == 409
+    assert ann.save(page, action="skip").status_code == ann.save(page, comment="Late").status_code == 409
     assert site.marked("tide") == [["harbour trust"]]
 
 
@@ -39,7 +39,7 @@ def test_any_text_and_any_key_survive(site):
     odd = {"id": "x\x00" + "long" * 2000, "text": "nul\x00 and\u2028wind farm", "z": 1, "a": {"\x00": [None]}}
     (ann,) = site.create(documents=[odd]).invite()
     page = ann.work()
-    ann.save(page, action="flag", comment="bad\x00 byte")
+    ann.save(page, comment="bad\x00 byte")
     ann.annotate("wind farm")
     exported = site.export()[odd["id"]]
     assert {key: exported[key] for key in odd} == odd
@@ -65,6 +65,19 @@ def test_a_backup_restores_everything_and_work_goes_on(site, request):
     assert ann.annotate("flower strips").state["answers"] == {"0-0": True}
     assert site.invite()[0].annotate().state
     assert site.visitor().post("/login/", {"username": "organiser", "password": site.password}).status_code == 302
+
+
+def test_after_a_restore_a_page_left_open_cannot_answer_other_questions(site):
+    (link,) = site.create(runs={"one": {"tide": list("abcdefghij")}}).links(1, "--role", "judge")
+    site.command("backup", "--output", site.home / "copy")
+    old = site.visitor(link).work("judge")
+    site.folder = site.home / "restored"
+    site.command("restore", site.home / "copy")
+    judge = site.visitor(link)
+    new = judge.work("judge")
+    assert new.questions != old.questions and new.state["storageKey"] != old.state["storageKey"]
+    assert judge.save(old, {"p0": {"score": 2}}).status_code == 404
+    assert judge.work("judge").state["answers"] == {}
 
 
 def test_the_first_version_of_the_database_opens(site):

@@ -8,11 +8,7 @@ import typer
 
 from keyquorum.cli.outputs import refuse_overwriting
 from keyquorum.cli.panel.opening import opened, require_web
-from keyquorum.cli.panel.options import (
-    Database,
-    Folder,
-    option,
-)
+from keyquorum.cli.panel.options import Database, Folder, option
 from keyquorum.cli.terminal import say
 
 

@@ -27,7 +27,6 @@ from keyquorum.cli.panel.options import (
 )
 from keyquorum.cli.terminal import progress, say
 from keyquorum.errors import UsageError
-from keyquorum.text.display import printable
 
 
 @with_reading_options
@@ -58,15 +57,16 @@ def create(
     with new_panel(folder, database):
         from keyquorum.web.panel import administration, importing
 
-        organiser = administration.found(printable(folder.resolve().name), targets | limits)
+        organiser = administration.found(folder.resolve().name, targets | limits)
         documents = progress(reader.stream(inputs), "Reading")
         imported = importing.add(documents, [reader.read_run(run) for run in runs or ()], lang=lang, top=top)
         administration.refuse_empty()
     say(f"{imported} Keep the organiser's login, which is shown only now:")
     print_login(organiser, address)
-    name = shlex.quote(str(folder))
-    judging = f"\n  keyquorum panel invite {name} --count 3 --role judge" if imported.runs else ""
-    say(f"Next:\n  keyquorum panel invite {name} --count 10{judging}\n  keyquorum panel serve {name}")
+    # The panel does not store its address, so the next commands need it too.
+    where = shlex.join([str(folder), *(["--base-url", address] if address != LOCAL else [])])
+    judging = f"\n  keyquorum panel invite {where} --count 3 --role judge" if imported.runs else ""
+    say(f"Next:\n  keyquorum panel invite {where} --count 10{judging}\n  keyquorum panel serve {where}")
 
 
 @with_reading_options

@@ -20,7 +20,6 @@ from keyquorum.cli.panel.options import (
     setting_changes,
 )
 from keyquorum.cli.terminal import say
-from keyquorum.text.display import printable
 
 
 def serve(
@@ -59,5 +58,12 @@ def settings(
         panel = administration.change_settings(targets | limits)
         print(f"round: {administration.start_round() if new_round else panel.round}")
         for flag, name in SETTINGS.items():
-            value = getattr(panel, name)
-            print(printable(f"{flag.replace('_', '-')}: {'no limit' if value is None else value}"))
+            print(f"{flag.replace('_', '-')}: {_shown(getattr(panel, name))}")
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, list):
+        return ",".join(map(str, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "no limit" if value is None else value

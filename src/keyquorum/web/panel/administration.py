@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 
 from keyquorum.errors import DataError, UsageError
+from keyquorum.text.display import printable
 from keyquorum.web.panel import people
 from keyquorum.web.panel.assignment import seat_surplus
 from keyquorum.web.panel.forms import SettingsForm
@@ -15,7 +16,7 @@ from keyquorum.web.panel.transactions import writing
 
 def found(name: str, changes: Mapping[str, Any]) -> people.Invitation:
     """Fill an empty database with its settings and its organiser."""
-    Panel.objects.create(name=name[:100] or "Keyquorum")
+    Panel.objects.create(name=printable(name[:100]).strip() or "Keyquorum")
     change_settings(changes)
     return people.invite(Role.ORGANISER, names=[Role.ORGANISER.value], passwords=True)[0]
 

@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from keyquorum.text.display import printable
 from keyquorum.web.panel.models import Panel, Role
+from keyquorum.web.panel.people import LARGEST_QUOTA
 
 MOST_PEOPLE_PER_DOCUMENT = 500
-LARGEST_QUOTA = 1_000_000
 
 
 def _count(label: Any, least: int, most: int, *, required: bool = True, help: Any = "") -> forms.IntegerField:
@@ -46,6 +47,9 @@ class SettingsForm(forms.Form):
     )
     paused = forms.BooleanField(label=_("Pause: hand out no new documents"), required=False)
 
+    def clean_name(self) -> str:
+        return printable(self.cleaned_data["name"])
+
     @classmethod
     def values(cls, panel: Panel) -> dict[str, Any]:
         return {name: getattr(panel, name) for name in cls.base_fields}
@@ -56,6 +60,16 @@ class InviteForm(forms.Form):
 
     count = forms.IntegerField(label=_("How many"), min_value=1, max_value=1000, initial=1)
     role = forms.ChoiceField(label=_("Role"), choices=ROLES)
+    names = forms.CharField(
+        label=_("Names (optional)"),
+        max_length=20_000,
+        required=False,
+        widget=forms.Textarea({"rows": 1}),
+        help_text=_("One on each line. Exports never show them."),
+    )
+
+    def clean_names(self) -> list[str]:
+        return [line for line in self.cleaned_data["names"].splitlines() if line.strip()]
 
 
 class PersonForm(forms.Form):

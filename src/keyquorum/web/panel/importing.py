@@ -27,6 +27,7 @@ from keyquorum.web.panel.tasks.base import Json, texts_of
 from keyquorum.web.panel.transactions import writing
 from keyquorum.wording import counted
 
+_HEADING_LENGTH = 120
 _BATCH_DOCUMENTS = 100
 _BATCH_BYTES = 1_000_000
 # Longer than the longest sleep of a SQLite writer that waits for the lock, so that annotators get their turn.
@@ -147,9 +148,10 @@ def _prepared(document: Document, imported: Imported) -> Json:
         return entry
     lang = document_language(document).code
     passage = Passage.tokenised(document.title or "", document.text, lang)
+    opening = " ".join((document.title or document.text)[:400].split())
     fields = {
         "label": printable(id[:200]),
-        "heading": printable(" ".join((document.title or document.text)[:400].split())[:120]),
+        "heading": printable(opening if len(opening) <= _HEADING_LENGTH else opening[: _HEADING_LENGTH - 1] + "…"),
         "lang": printable(lang[:20]),
         "words": len(words(passage.title)) + len(words(passage.text)),
         "title_tokens": passage.title_tokens,

@@ -99,7 +99,7 @@ def workloads(panel: Panel) -> list[Workload]:
     people = Person.objects.exclude(role=Role.ORGANISER).order_by("pk")
     loads = [Workload(person, **figures.get(person.pk, {})) for person in people]
     compared = [(load, load.likeness or 0) for load in loads if load.compared >= _FEWEST_TO_TELL]
-    usual = median(likeness for _, likeness in compared) if compared else 0
+    usual = median([likeness for load, likeness in compared if not load.person.excluded] or [0])
     for load, likeness in compared:
         load.far = likeness < usual / 2
     return loads

@@ -16,6 +16,7 @@ from keyquorum.web.panel.transactions import writing
 
 PSEUDONYM_PREFIX = "panel-"
 MOST_INVITATIONS = 10_000
+LARGEST_QUOTA = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Invitation:
     token: str
     password: str | None
 
-    def link(self, address: object) -> str:
+    def link(self, address: str) -> str:
         return f"{address}/join/{self.token}"
 
 
@@ -63,6 +64,8 @@ def invite(
     number = max(number, len(names))
     if number > MOST_INVITATIONS:
         raise UsageError(f"Invite at most {MOST_INVITATIONS:,} people at a time.")
+    if quota is not None and quota > LARGEST_QUOTA:
+        raise UsageError(f"A quota is at most {LARGEST_QUOTA:,} documents.")
     # Hashing a password is slow on purpose, so it is done before anyone has to wait for the lock.
     plain = [_new_password() if passwords else None for _ in range(number)]
     hashed = [make_password(password) for password in plain]

@@ -4,17 +4,18 @@ A save is a set of changes to a flat map of answers, where null removes one. Sen
 two tabs add to each other's work instead of overwriting it.
 """
 
+import json
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.crypto import salted_hmac
 from pydantic import Field
 
 from keyquorum.web.panel.assignment import move, reclaim, seat_surplus
 from keyquorum.web.panel.models import FINISHED, Assignment, Person, State
 from keyquorum.web.panel.tasks import TASKS
-from keyquorum.web.panel.tasks.base import Message, RefusedError, Remark
+from keyquorum.web.panel.tasks.base import Message, Remark
 from keyquorum.web.panel.transactions import writing
 
 # A longer silence is a break, not reading.
@@ -22,12 +23,12 @@ _LONGEST_PAUSE = timedelta(minutes=10)
 
 
 class Save(Message):
-    """`writer` names the page that sends, and `sequence` counts what it has sent."""
+    """`writer` names the page that sends, and `sequence` counts what it has sent. A `comment` flags the document."""
 
     writer: Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
     sequence: Annotated[int, Field(ge=0, lt=2**31)]
     changes: Annotated[dict[str, Any], Field(max_length=5000)] = Field(default_factory=dict)
-    action: Literal["draft", "flag", "finish", "skip"] = "draft"
+    action: Literal["draft", "finish", "skip"] = "draft"
     comment: Remark | None = None
 
 
@@ -35,10 +36,18 @@ class ClosedError(Exception):
     """The work was handed in, and the save would change it."""
 
 
-def save(person: Person, assignment_id: int, message: Save) -> Assignment:
+def ticket_of(assignment: Assignment) -> str:
+    """Names who was asked what. After a restore, an id that a browser still holds may stand for other questions."""
+    asked = [assignment.person.pseudonym, assignment.kind, assignment.job.text.id_hash, assignment.plan]
+    return salted_hmac("ticket", json.dumps(asked), algorithm="sha256").hexdigest()[:20]
+
+
+def save(person: Person, assignment_id: int, ticket: str, message: Save) -> Assignment:
     """Return only once the save is on disk. Another person's assignment does not exist."""
     with writing() as panel:
         assignment = Assignment.objects.select_related("job__text", "person").get(pk=assignment_id, person=person)
+        if ticket != ticket_of(assignment):
+            raise Assignment.DoesNotExist
         answers = {key: value for key, value in (assignment.answers | message.changes).items() if value is not None}
         if assignment.state not in (State.OPEN, State.LAPSED):
             _accept_only_a_repeat(assignment, answers, message)
@@ -67,7 +76,8 @@ def save(person: Person, assignment_id: int, message: Save) -> Assignment:
 
 def _accept_only_a_repeat(assignment: Assignment, answers: dict[str, Any], message: Save) -> None:
     same_action = "finish" if assignment.state in FINISHED else "skip"
-    if answers != assignment.answers or message.action not in ("draft", same_action):
+    same_comment = not message.comment or message.comment == assignment.comment
+    if answers != assignment.answers or not same_comment or message.action not in ("draft", same_action):
         raise ClosedError
 
 
@@ -75,7 +85,5 @@ def _note(assignment: Assignment, message: Save) -> None:
     now = timezone.now()
     assignment.seconds += max(0, min(now - assignment.touched, _LONGEST_PAUSE).total_seconds())
     assignment.touched, assignment.writer, assignment.sequence = now, message.writer, message.sequence
-    if message.action == "flag" and not message.comment:
-        raise RefusedError(_("Say in a few words what is wrong with this document."))
-    if message.comment and message.action in ("flag", "skip"):
+    if message.comment:
         assignment.flagged, assignment.comment = True, message.comment

@@ -39,6 +39,7 @@ def set_up() -> None:
             "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
+            "keyquorum.web.panel.views.problems.wrong_methods",
         ],
         ROOT_URLCONF="keyquorum.web.panel.urls",
         TEMPLATES=[
@@ -66,7 +67,7 @@ def set_up() -> None:
         },
         MESSAGE_STORAGE="django.contrib.messages.storage.session.SessionStorage",
         SESSION_COOKIE_AGE=60 * 24 * 3600,
-        CSRF_FAILURE_VIEW="keyquorum.web.panel.views.access.stale_form",
+        CSRF_FAILURE_VIEW="keyquorum.web.panel.views.problems.stale_form",
         DATA_UPLOAD_MAX_MEMORY_SIZE=MAX_REQUEST_BYTES,
         ALLOWED_HOSTS=LOOPBACK_HOSTS,
         STATIC_URL="/static/",
@@ -103,7 +104,8 @@ class Address:
             host, _port = parts.hostname, parts.port
         except ValueError as error:
             raise UsageError(problem) from error
-        if parts.scheme not in ("http", "https") or not host or parts.query or parts.fragment or " " in url.strip():
+        is_one_word = url.strip().isprintable() and " " not in url.strip()
+        if parts.scheme not in ("http", "https") or not host or parts.query or parts.fragment or not is_one_word:
             raise UsageError(problem)
         return cls(
             f"{parts.scheme}://{parts.netloc.lower()}", f"[{host}]" if ":" in host else host, parts.path.rstrip("/")

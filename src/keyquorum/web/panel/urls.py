@@ -1,6 +1,6 @@
 from django.urls import path
 
-from keyquorum.web.panel.views import accounts, dashboard, documents, members, setup, work
+from keyquorum.web.panel.views import accounts, dashboard, documents, members, problems, setup, work
 
 urlpatterns = [
     path("", accounts.home, name="home"),
@@ -11,7 +11,7 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("briefing/", work.briefing, name="briefing"),
     path("work/<slug:kind>/", work.work, name="work"),
-    path("save/<int:assignment_id>/", work.save, name="save"),
+    path("save/<int:assignment_id>/<slug:ticket>/", work.save, name="save"),
     path("dashboard/", dashboard.overview, name="dashboard"),
     path("dashboard/export/", dashboard.export, name="export"),
     path("dashboard/people/", members.everyone, name="people"),
@@ -26,7 +26,7 @@ urlpatterns = [
     path("dashboard/briefing/<slug:role>/<slug:lang>/", setup.briefing, name="edit-briefing"),
 ]
 
-handler400 = "keyquorum.web.panel.views.access.bad_request"
-handler403 = "keyquorum.web.panel.views.access.forbidden"
-handler404 = "keyquorum.web.panel.views.access.not_found"
-handler500 = "keyquorum.web.panel.views.access.server_error"
+handler400 = problems.bad_request
+handler403 = problems.forbidden
+handler404 = problems.not_found
+handler500 = problems.server_error

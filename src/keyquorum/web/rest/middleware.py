@@ -24,8 +24,6 @@ def strict_headers(view: View) -> View:
         # Without a length, waitress closes the connection after each answer.
         for name, value in {**_HEADERS, "Content-Length": str(len(response.content))}.items():
             response[name] = value
-        if request.method == "HEAD":
-            response.content = b""
         return response
 
     return respond

@@ -61,7 +61,7 @@ def passage(text: Text) -> Passage:
 
 def shuffled(items: Iterable[Item]) -> list[Item]:
     order = list(items)
-    random.SystemRandom().shuffle(order)
+    random.shuffle(order)
     return order
 
 

@@ -6,15 +6,13 @@ from typing import Any, Concatenate, ParamSpec
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 
-from keyquorum.web.panel.models import Job, Panel, Person, Role
+from keyquorum.web.panel.models import Job, Kind, Panel, Person, Role
 from keyquorum.web.panel.settings import INTERFACE_LANGUAGES
 from keyquorum.web.panel.tasks import kinds_for
-from keyquorum.web.panel.views.pages import render
+from keyquorum.web.panel.views.problems import logged_out
 
 Rest = ParamSpec("Rest")
 View = Callable[..., HttpResponseBase]
@@ -36,7 +34,7 @@ def allow(
         def guarded(request: HttpRequest, /, *arguments: Rest.args, **named: Rest.kwargs) -> HttpResponseBase:
             person = visitor(request)
             if person is None:
-                return problem(request, 401, _logged_out()) if _wants_json(request) else redirect("login")
+                return logged_out(request)
             if person.role not in roles:
                 raise PermissionDenied
             if request.method not in methods:
@@ -64,7 +62,7 @@ def strict_headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[
     return with_headers
 
 
-def tasks_on_offer(panel: Panel, person: Person) -> list[Any]:
+def tasks_on_offer(panel: Panel, person: Person) -> list[Kind]:
     """The tasks of the person's role that have documents, and always at least one."""
     kinds = kinds_for(person.role)
     if len(kinds) < 2:
@@ -88,42 +86,3 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
 
 def public_address(request: HttpRequest) -> str:
     return getattr(settings, "PANEL_ADDRESS", None) or request.build_absolute_uri("/").rstrip("/")
-
-
-def _wants_json(request: HttpRequest) -> bool:
-    return request.content_type == "application/json"
-
-
-def _logged_out() -> str:
-    return _("You are no longer logged in. Open your personal link again; your work is kept on this device.")
-
-
-def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    if _wants_json(request):
-        return JsonResponse({"error": message}, status=status)
-    return render(request, "panel/problem.html", {"message": message}, status=status)
-
-
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return problem(request, 403, _("This page is out of date, or cookies are blocked. Reload it and try again."))
-
-
-def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 403, _("This page is not for your role."))
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 404, _("There is no such page."))
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare(400, _("The request was too large, or was sent to an address that this panel does not answer to."))
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return _bare(500, _("Something went wrong on the server. Try again in a moment."))
-
-
-def _bare(status: int, message: str) -> HttpResponse:
-    """Without the database or the session, either of which may be what failed."""
-    return render(None, "panel/problem.html", {"message": message}, status=status)

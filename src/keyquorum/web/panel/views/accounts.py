@@ -16,8 +16,9 @@ from keyquorum.errors import UsageError
 from keyquorum.web.panel import people
 from keyquorum.web.panel.models import Panel, Person, Role
 from keyquorum.web.panel.transactions import writing
-from keyquorum.web.panel.views.access import allow, problem, tasks_on_offer
+from keyquorum.web.panel.views.access import allow, tasks_on_offer
 from keyquorum.web.panel.views.pages import render
+from keyquorum.web.panel.views.problems import problem
 
 THROTTLE_SECONDS = 15 * 60
 TRIES_PER_NAME = 5

@@ -1,5 +1,6 @@
 """The organiser's pages about people."""
 
+from base64 import b64encode
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -8,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from keyquorum.errors import UsageError
 from keyquorum.web.panel import people
 from keyquorum.web.panel.forms import InviteForm, PersonForm
 from keyquorum.web.panel.models import FINISHED, Assignment, Kind, Panel, Person, Role
@@ -30,13 +32,19 @@ _ACTIONS: dict[str, Callable[[Person], None]] = {
 def everyone(request: HttpRequest, _organiser: Person) -> HttpResponse:
     form = InviteForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
-        return _show_links(request, people.invite(form.cleaned_data["role"], form.cleaned_data["count"]))
+        wanted = form.cleaned_data
+        try:
+            return _show_links(request, people.invite(wanted["role"], wanted["count"], names=wanted["names"]))
+        except UsageError:
+            form.add_error("names", _("Each name must differ from all others, and have at most 150 characters."))
     return render(request, "panel/people.html", {"loads": workloads(Panel.objects.get()), "form": form})
 
 
 def _show_links(request: HttpRequest, invitations: list[people.Invitation]) -> HttpResponse:
     links = [(invitation, invitation.link(public_address(request))) for invitation in invitations]
-    return render(request, "panel/links.html", {"links": links})
+    # The server cannot give the links again, so the page carries their table within it.
+    table = csv_download("links", ("name", "link"), ((invitation.name, link) for invitation, link in links))
+    return render(request, "panel/links.html", {"links": links, "table": b64encode(table.content).decode()})
 
 
 @allow(Role.ORGANISER)

@@ -1,6 +1,7 @@
 """The pages of annotators and judges."""
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -15,8 +16,9 @@ from keyquorum.web.panel.progress import code, progress
 from keyquorum.web.panel.tasks import TASKS, kinds_for
 from keyquorum.web.panel.tasks.base import RefusedError, passage
 from keyquorum.web.panel.transactions import writing
-from keyquorum.web.panel.views.access import PARTICIPANTS, allow, forbidden, problem
+from keyquorum.web.panel.views.access import PARTICIPANTS, allow
 from keyquorum.web.panel.views.pages import render
+from keyquorum.web.panel.views.problems import problem
 
 
 @allow(*PARTICIPANTS)
@@ -33,7 +35,7 @@ def briefing(request: HttpRequest, person: Person) -> HttpResponse:
 @allow(*PARTICIPANTS, methods=("GET",))
 def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
     if kind not in kinds_for(person.role):
-        return forbidden(request, PermissionError())
+        raise PermissionDenied
     if not person.briefed:
         return redirect("briefing")
     assignment = next_work(person, kind)
@@ -47,9 +49,10 @@ def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
     context["lost_a_draft"] = lost_a_draft(assignment)
     text = assignment.job.text
     render_passage = markup.for_marking if kind == Kind.ANNOTATE else markup.shaded
+    ticket = saving.ticket_of(assignment)
     state = {
-        "url": reverse("save", args=[assignment.pk]),
-        "storageKey": f"keyquorum-{panel.tag}-{person.pseudonym}-{kind}-{assignment.job_id}",
+        "url": reverse("save", args=[assignment.pk, ticket]),
+        "storageKey": f"keyquorum-{ticket}",
         "csrfCookie": settings.CSRF_COOKIE_NAME,
         "answers": assignment.answers,
     }
@@ -58,9 +61,9 @@ def work(request: HttpRequest, person: Person, kind: str) -> HttpResponse:
 
 
 @allow(*PARTICIPANTS, methods=("POST",))
-def save(request: HttpRequest, person: Person, assignment_id: int) -> HttpResponse:
+def save(request: HttpRequest, person: Person, assignment_id: int, ticket: str) -> HttpResponse:
     try:
-        assignment = saving.save(person, assignment_id, saving.Save.model_validate_json(request.body))
+        assignment = saving.save(person, assignment_id, ticket, saving.Save.model_validate_json(request.body))
     except Assignment.DoesNotExist:
         return problem(request, 404, _("This document is not yours. Someone else may have logged in on this browser."))
     except saving.ClosedError:

@@ -1,3 +1,4 @@
+// The organiser's forms. A button with `data-confirm` asks first.
 // A form that makes links must be sent once: they are shown only in the answer, and a second answer replaces the first.
 
 // After this, someone whose request got nowhere may try again.
@@ -6,8 +7,9 @@ const PATIENCE_MS = 10000;
 let sentAt = -Infinity;
 
 addEventListener("submit", (event) => {
-  if (event.timeStamp - sentAt < PATIENCE_MS) event.preventDefault();
-  else sentAt = event.timeStamp;
+  const question = event.submitter?.dataset.confirm;
+  if (event.timeStamp - sentAt < PATIENCE_MS || (question && !confirm(question))) event.preventDefault();
+  else sentAt = performance.now();
 });
 
 addEventListener("pageshow", () => (sentAt = -Infinity));

@@ -2,6 +2,8 @@
 
 const TIMEOUT_MS = 20000;
 const LONGEST_WAIT_MS = 8000;
+// A flag's comment is kept and sent like an answer, under a name that no question has.
+const COMMENT = "comment";
 
 export const element = (id) => document.getElementById(id);
 
@@ -12,7 +14,7 @@ export class Saver {
   #writer = crypto.getRandomValues(new Uint32Array(3)).join("-");
   #sequence = 0;
   #unconfirmed = this.#stored();
-  #intent = null;
+  #action = null;
   #sending = false;
   #leaving = false;
   #failures = 0;
@@ -30,7 +32,7 @@ export class Saver {
 
   get answers() {
     const all = Object.entries({ ...this.#state.answers, ...this.#unconfirmed });
-    return Object.fromEntries(all.filter(([, value]) => value !== null));
+    return Object.fromEntries(all.filter(([name, value]) => name !== COMMENT && value !== null));
   }
 
   /** A value of null removes the answer. */
@@ -39,19 +41,20 @@ export class Saver {
     this.#unconfirmed[name] = value;
     this.#store((stored) => (stored[name] = value));
     // Someone who goes on working while "Done" waits for the connection is not done.
-    if (this.#intent?.action === "finish") this.#intent = null;
+    this.#action = null;
     notify("");
     this.#onChange();
     this.#send();
   }
 
-  submit(action, comment) {
-    this.#intent = { action, comment };
+  /** Hand the work in, with "finish" or "skip". */
+  submit(action) {
+    this.#action = action;
     this.#send();
   }
 
   get #hasNews() {
-    return this.#intent !== null || Object.keys(this.#unconfirmed).length > 0;
+    return this.#action !== null || Object.keys(this.#unconfirmed).length > 0;
   }
 
   async #send() {
@@ -59,11 +62,11 @@ export class Saver {
     clearTimeout(this.#timer);
     this.#sending = true;
     if (!this.#failures) showStatus("saving");
-    const changes = { ...this.#unconfirmed };
-    const intent = this.#intent;
-    const { status, reply } = await this.#post({ changes, ...intent });
+    const sent = { ...this.#unconfirmed };
+    const { [COMMENT]: comment, ...changes } = sent;
+    const { status, reply } = await this.#post({ changes, comment, action: this.#action ?? "draft" });
     this.#sending = false;
-    if (status === 200 && reply.saved === true) this.#confirmed(changes, intent, reply);
+    if (status === 200 && reply.saved === true) this.#confirmed(sent, reply);
     else this.#failed(status, reply.error);
   }
 
@@ -82,23 +85,24 @@ export class Saver {
     }
   }
 
-  #confirmed(changes, intent, reply) {
+  #confirmed(sent, reply) {
     const forget = (kept) => {
-      for (const [name, value] of Object.entries(changes)) if (same(kept[name], value)) delete kept[name];
+      for (const [name, value] of Object.entries(sent)) if (same(kept[name], value)) delete kept[name];
     };
     forget(this.#unconfirmed);
     this.#store(forget);
     this.#state.answers = reply.answers;
     this.#failures = 0;
     element("trouble").hidden = true;
-    if (this.#intent === intent) this.#intent = null;
-    if (reply.closed) {
+    if (reply.closed) this.#action = null;
+    // A change made while "Done" was on its way is sent too, so that its refusal is seen.
+    if (reply.closed && !this.#hasNews) {
       this.#leaving = true;
       location.replace(location.pathname);
       return;
     }
     this.#onChange();
-    if (intent?.action === "flag") notify(element("notice").dataset.flagged, "good");
+    if (COMMENT in sent) notify(element("notice").dataset.flagged, "good");
     if (this.#hasNews) this.#send();
     else showStatus("saved");
   }
@@ -108,10 +112,10 @@ export class Saver {
     showStatus("unsaved");
     const trouble = element("trouble");
     element("trouble-message").textContent = message ?? trouble.dataset.offline;
-    element("trouble-onward").hidden = status !== 409;
+    element("trouble-onward").hidden = ![404, 409].includes(status);
     trouble.hidden = false;
     const isRefused = [400, 409, 422].includes(status);
-    if (isRefused) this.#intent = null;
+    if (isRefused) this.#action = null;
     else this.#timer = setTimeout(() => this.#send(), Math.min(500 * 2 ** this.#failures, LONGEST_WAIT_MS));
   }
 
@@ -140,6 +144,7 @@ export class Saver {
   #watchFlagDialog() {
     const dialog = element("flag-dialog");
     const comment = element("flag-comment");
+    comment.value = this.#unconfirmed[COMMENT] ?? comment.value;
     element("flag").addEventListener("click", () => dialog.showModal());
     element("flag-cancel").addEventListener("click", () => dialog.close());
     comment.addEventListener("input", () => (comment.required = false));
@@ -149,7 +154,8 @@ export class Saver {
         comment.required = action === "flag";
         if (!comment.reportValidity()) return;
         dialog.close();
-        this.submit(action, comment.value);
+        if (comment.value) this.set(COMMENT, comment.value);
+        if (action === "skip") this.submit(action);
       });
     }
   }
