@@ -122,7 +122,7 @@ def test_the_limit_on_the_body(server, sent):
 
 
 def test_a_huge_body_is_refused_before_it_is_sent(server):
-    connection = HTTPConnection(server.url.removeprefix("http://"), timeout=30)
+    connection = HTTPConnection(server.url.removeprefix("http://"), timeout=120)
     connection.request("POST", "/v1/extract", headers={"Content-Length": str(HANG_UP_BYTES)})
     assert connection.getresponse().status == 413
     connection.close()

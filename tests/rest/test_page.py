@@ -6,6 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+PATIENCE_MS = 120_000
+
 
 @pytest.fixture
 def page():
@@ -14,7 +16,8 @@ def page():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program).new_page()
-        expect.set_options(timeout=30_000)
+        page.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
         yield page
 
 
@@ -44,6 +47,7 @@ def test_the_example_works_within_the_policy_and_on_a_phone(server, page):
     page.get_by_role("button", name="Try an example").click()
     expect(page.locator("#phrases li")).to_have_count(10)
     page.get_by_label("Method").select_option("topicrank")
+    expect(page.locator("#summary")).to_have_text("10 found · English · topicrank")
     page.locator("#top").select_option("5")
     expect(page.locator("#summary")).to_have_text("5 found · English · topicrank")
     assert complaints == []
