@@ -166,7 +166,7 @@ def train(data: Path, sources: Sequence[Source] = SOURCES) -> dict[str, Model]:
             bias=0.0,
             forest=forest,
             lexicon=lexicons.get(lang, Lexicon()),
-            diversity=0.3,
+            diversity=0.2,
             screening_trees=32,
             about={"credit": CREDIT},
         )

@@ -95,6 +95,18 @@ def test_fewer_phrases_are_the_start_of_more(article):
     assert kq.extract(article, top=5) == kq.extract(article, top=200)[:5]
 
 
+@pytest.mark.parametrize(("alone", "cuts"), [(0, 5), (3, 3)])
+def test_a_fragment_is_cut_by_how_often_it_is_inside_a_better_phrase(alone, cuts):
+    text = "They built the harbour seawall. " * 3 + "We like the harbour. " * alone
+
+    def scores(diversity):
+        phrases = kq.extract(text, method="singlerank", candidates="wide", lang="en", diversity=diversity)
+        return {phrase.text: phrase.score for phrase in phrases}
+
+    assert scores(0.2)["harbour seawall"] == scores(0)["harbour seawall"]
+    assert scores(0.2)["harbour"] == pytest.approx(scores(0)["harbour"] * 0.8**cuts)
+
+
 def test_full_diversity_repeats_no_word(article):
     def repeats(**options):
         words = " ".join(keys(kq.extract(article, method="singlerank", top=8, **options))).split()

@@ -1,8 +1,10 @@
 """Choosing each document's best candidates and turning them into keyphrases."""
 
 import heapq
+import math
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,7 @@ Choice = tuple[int, float]
 
 # Scores that differ only by rounding error must tie, and then go by position.
 _DECIMALS = 9
+_FRAGMENT_CUTS = 4
 
 
 def select(
@@ -33,29 +36,44 @@ def select(
 
 
 def _diversify(candidates: Candidates, ranked: Iterator[Choice], diversity: float) -> Iterator[Choice]:
-    """Greedily, with each score cut by `diversity` times the phrase's largest overlap with one already chosen.
+    """Greedily, with each score cut for what the phrase repeats of those already chosen.
 
-    Overlap is the share of the shorter phrase's content words that the other has too. Scores only fall, so a
-    candidate needs a second look only when it comes to the top of the queue.
+    Scores only fall, so a candidate needs a second look only when it comes to the top of the queue.
     """
-    stems_of_token = candidates.analysis.content_hashes
-    taken: list[set[int]] = []
-    queue: list[tuple[float, int, float, set[int]]] = []
+    taken: list[_Wording] = []
+    queue: list[tuple[float, int, float, _Wording]] = []
     upcoming = next(ranked, None)
     while queue or upcoming:
         if upcoming and (not queue or (-upcoming[1], upcoming[0]) < queue[0][:2]):
             (candidate, score), upcoming = upcoming, next(ranked, None)
-            bound, stems = -score, set(stems_of_token[candidates.first[candidate] : candidates.end[candidate]].tolist())
-            stems.discard(0)
+            bound, wording = -score, _Wording.of(candidates, candidate)
         else:
-            bound, candidate, score, stems = heapq.heappop(queue)
-        overlaps = [len(stems & other) / min(len(stems), len(other)) for other in taken if not stems.isdisjoint(other)]
-        reduced = round(score * (1 - diversity * max(overlaps)), _DECIMALS) if overlaps else score
+            bound, candidate, score, wording = heapq.heappop(queue)
+        related = [other for other in taken if not wording.stems.isdisjoint(other.stems)]
+        reduced = round(score * _share_kept(wording, related, diversity), _DECIMALS) if related else score
         if reduced < -bound:
-            heapq.heappush(queue, (-reduced, candidate, score, stems))
+            heapq.heappush(queue, (-reduced, candidate, score, wording))
         else:
-            taken.append(stems)
+            taken.append(wording)
             yield candidate, -bound
+
+
+class _Wording(NamedTuple):
+    stems: set[int]
+    """Of the phrase's content words."""
+    occurrences: int
+
+    @classmethod
+    def of(cls, candidates: Candidates, candidate: int) -> "_Wording":
+        hashes = candidates.analysis.content_hashes[candidates.first[candidate] : candidates.end[candidate]]
+        return cls(set(hashes.tolist()) - {0}, candidates.count.item(candidate))
+
+
+def _share_kept(phrase: _Wording, better: list[_Wording], diversity: float) -> float:
+    """The cut is repeated for a fragment: "nuit" adds nothing to "train de nuit" if it seldom occurs outside it."""
+    overlap = max(len(phrase.stems & other.stems) / min(len(phrase.stems), len(other.stems)) for other in better)
+    inside = sum(other.occurrences for other in better if phrase.stems <= other.stems)
+    return math.pow(1 - diversity * overlap, 1 + _FRAGMENT_CUTS * min(inside / phrase.occurrences, 1))
 
 
 def to_keyphrases(candidates: Candidates, chosen: list[list[Choice]]) -> list[list[Keyphrase]]:
