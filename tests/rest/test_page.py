@@ -46,6 +46,7 @@ def test_the_example_works_within_the_policy_and_on_a_phone(server, page):
     page.goto(server.url)
     page.get_by_role("button", name="Try an example").click()
     expect(page.locator("#phrases li")).to_have_count(10)
+    expect(page.locator("#phrases li").nth(4)).to_be_in_viewport()
     page.get_by_label("Method").select_option("topicrank")
     expect(page.locator("#summary")).to_have_text("10 found · English · topicrank")
     page.locator("#top").select_option("5")

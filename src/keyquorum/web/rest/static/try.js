@@ -135,7 +135,7 @@ function light(rank) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   await extract();
-  byId(byId("result").hidden ? "error" : "ranking-heading").scrollIntoView({ block: "nearest" });
+  byId(byId("result").hidden ? "error" : "ranking").scrollIntoView({ block: "nearest" });
 });
 
 form.addEventListener("change", ({ target }) => {
