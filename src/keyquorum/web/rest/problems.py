@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.http import HttpRequest, JsonResponse
 
-from keyquorum.formats.records import shown
+from keyquorum.formats.fields import shown
 from keyquorum.web.rest.schemas import Document, ExtractionRequest, Json
 
 _FAULTS_SHOWN = 5
