@@ -171,6 +171,12 @@ def test_own_scores_from_a_file(cli, tmp_path, name):
     assert result["comparisons"][0]["adjusted_p_value"] < 0.001
 
 
+def test_own_scores_may_have_decomposed_accents():
+    documents = [document(1, run("x", {"eau salée": 2, "fer": 0}))]
+    rows = [{"id": "1", "system": "x", "phrase": text, "score": len(text)} for text in ("eau  sale\u0301e", "fer")]
+    assert kq.correlate(documents, metrics=[], scores={"mine": rows})["mine"].appropriateness.phrase_spearman == 1
+
+
 def test_own_functions_see_no_answers():
     def equal(each, phrases, references):
         assert (each.group, each.runs) == (None, ())

@@ -97,6 +97,7 @@ def test_gains_from_weights_and_order():
         ("modified-r-precision", "wine cellar", 9 / 11),
         ("rouge-1", "wine wine", 2 / 5),
         ("chrf", "wine", 2 * 9 / (9 + 42)),
+        ("chrf", "wine wine", 2 * 9 / (24 + 42)),
         ("chrf", "poem", 0),
     ],
 )

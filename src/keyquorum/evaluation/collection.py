@@ -9,7 +9,6 @@ import numpy as np
 from keyquorum.arrays import Ints
 from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
-from keyquorum.evaluation.phrases import key_of
 from keyquorum.text.detection import document_language
 from keyquorum.text.keys import has_stemmer
 from keyquorum.wording import counted, examples, warn
@@ -50,7 +49,7 @@ def remarks_on(documents: Sequence[Document], empty_opinions: str) -> tuple[str,
         str(document.id)
         for document in documents
         for opinion in document.opinions
-        if not any(key_of(phrase.text, None) for phrase in opinion.keyphrases)
+        if not any(letter.isalnum() for phrase in opinion.keyphrases for letter in phrase.text)
     ]
     names = {str(document.id): [opinion.annotator for opinion in document.opinions] for document in documents}
     twice = [id for id, annotators in names.items() if len(set(annotators)) < len(annotators)]

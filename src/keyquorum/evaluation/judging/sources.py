@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -140,7 +141,7 @@ def of_function(table: Table, name: str, function: ScoreFunction) -> Scores:
 
 
 def _plain(text: str | None) -> str | None:
-    return text and " ".join(text.split())
+    return text and " ".join(normalize("NFC", text).split())
 
 
 def of_records(table: Table, name: str, records: Iterable[Score], remark: Callable[[str], None]) -> Scores:

@@ -8,11 +8,13 @@ _ORDERS = (3, 4, 5)
 
 
 @lru_cache(maxsize=1 << 12)
-def _ngrams(key: str) -> frozenset[tuple[str, int]]:
+def _ngrams(key: str) -> frozenset[str]:
     """The n-grams of the key between two spaces. Repeats are numbered, so that each can be matched once."""
     padded = f" {key} "
-    counts = Counter(padded[at : at + order] for order in _ORDERS for at in range(len(padded) - order + 1))
-    return frozenset((ngram, copy) for ngram, count in counts.items() for copy in range(count))
+    ngrams = [padded[at : at + order] for order in _ORDERS for at in range(len(padded) - order + 1)]
+    if len(distinct := frozenset(ngrams)) == len(ngrams):
+        return distinct
+    return distinct | {f"{ngram}/{copy}" for ngram, count in Counter(ngrams).items() for copy in range(1, count)}
 
 
 def character_f(phrase: str, reference: str) -> float:

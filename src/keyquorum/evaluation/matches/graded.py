@@ -29,7 +29,8 @@ class Graded:
     def __init__(self, similarity: Similarity) -> None:
         self.similarity = similarity
         self._tables: WeakKeyDictionary[Phrases, tuple[Floats, Ints]] = WeakKeyDictionary()
-        self._choice = lru_cache(maxsize=1 << 16)(self._choose)
+        self._remembered = lru_cache(maxsize=1 << 14)(similarity)
+        self._choices: WeakKeyDictionary[Phrases, dict[tuple[int, ...], int]] = WeakKeyDictionary()
 
     def credit(self, cases: Cases) -> Credits:
         similarities, nearest = self._nearest(cases)
@@ -48,23 +49,25 @@ class Graded:
             values = table[starts[phrases.rows[part]].repeat(sizes) + references.rows[entries]]
             similar = Lists(sizes, entries, values).keep(values > 0)
             found = similar.sizes > 0
-            chosen = (similar.offsets[:-1] + self._choices(cases, phrases.rows[part], similar))[found]
+            chosen = (similar.offsets[:-1] + self._places(cases, phrases.rows[part], similar))[found]
             best[part[found]], nearest[part[found]] = similar.weights[chosen], similar.rows[chosen]
         return best, nearest
 
-    def _choices(self, cases: Cases, rows: Ints, similar: Lists) -> Ints:
+    def _places(self, cases: Cases, rows: Ints, similar: Lists) -> Ints:
         """For each of some phrases, the place of the nearest among the references that it is similar to."""
         contested = np.flatnonzero(similar.sizes > 1)
-        rivals = similar.take(contested)
-        keys = [cases.collection.pool.keys[row] for row in cases.references.rows[rivals.rows].tolist()]
+        rivals, known = similar.take(contested), self._choices.setdefault(cases.extracted, {})
+        pool_rows, keys = cases.references.rows[rivals.rows].tolist(), cases.collection.pool.keys
+        chosen = []
+        for row, (start, end) in zip(rows[contested].tolist(), pairwise(rivals.offsets.tolist()), strict=True):
+            if (contest := (row, *pool_rows[start:end])) not in known:
+                known[contest] = self._choose(cases.extracted.keys[row], [keys[rival] for rival in contest[1:]])
+            chosen.append(known[contest])
         places = np.zeros(len(similar), dtype=np.int64)
-        places[contested] = [
-            self._choice(cases.extracted.keys[row], tuple(keys[start:end]))
-            for row, (start, end) in zip(rows[contested].tolist(), pairwise(rivals.offsets.tolist()), strict=True)
-        ]
+        places[contested] = chosen
         return places
 
-    def _choose(self, phrase: str, references: tuple[str, ...]) -> int:
+    def _choose(self, phrase: str, references: list[str]) -> int:
         """Words that resemble no reference have no say, or padding would turn each variant to another reference.
 
         Of equally near references, the one with the very same words wins, and then the longest.
@@ -73,11 +76,11 @@ class Graded:
         core = " ".join(
             word
             for word in phrase.split()
-            if word in known or any(self.similarity(word, reference) for reference in references)
+            if word in known or any(self._remembered(word, reference) for reference in references)
         )
         if core in references:
             return references.index(core)
-        nearness = [self.similarity(core or phrase, reference) for reference in references]
+        nearness = [self._remembered(core or phrase, reference) for reference in references]
         return nearness.index(max(nearness))
 
     def _table(self, extracted: Phrases, pool: Phrases) -> tuple[Floats, Ints]:
