@@ -129,3 +129,51 @@ def test_same_result_under_any_hash_seed():
     }
     assert len(outputs) == 1
     assert b"cherries" in outputs.pop()
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "Well, it can be, and maybe it will."),
+        ("fr", "Et puis il y en a eu, mais c'est ainsi."),
+        ("nl", "En zo was het, maar toen was het er ook niet meer."),
+    ],
+)
+def test_function_words_that_are_not_on_the_stop_list_give_no_phrases(method, lang, text):
+    assert kq.extract(text, method=method, lang=lang) == []
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("lang", "frame"),
+    [
+        ("en", "The farmers talked about {} again."),
+        ("fr", "Les médecins parlent de {} encore."),
+        ("nl", "Het bedrijf zoekt mensen voor {} dit jaar."),
+    ],
+)
+def test_codes_and_names_with_signs_are_found_whatever_the_tagger_says(method, lang, frame):
+    names = ["H5N1", "COVID-19", "mRNA-1273", "F-35", "IPv6", "p53", "5G", "C++", "C#", ".NET", "P&G", "Node.js"]
+    found = kq.Extractor(method, lang=lang).pipe(map(frame.format, names))
+    assert [
+        name for name, phrases in zip(names, found, strict=True) if not any(name in phrase.text for phrase in phrases)
+    ] == []
+
+
+def test_a_dutch_place_keeps_its_apostrophe():
+    assert lower(kq.extract("Zij woont in 's-Gravenhage.", lang="nl", top=1)) == ["'s-gravenhage"]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n"])
+def test_the_items_of_a_bare_list_or_table_stay_apart(gap):
+    items = ["flood barrier", "storm surge", "river authority", "harbour plan"]
+    for text in (gap.join(items), "{}\t{}{gap}{}{gap}{}".format(*items, gap=gap)):
+        assert sorted(lower(kq.extract(f"It is so.{gap * 2}{text}{gap}", method="tfidf", lang="en"))) == sorted(items)
+
+
+@pytest.mark.parametrize(
+    "text", ["New flood\nbarrier", "We built a flood\nbarrier last\nyear.", "Town gets a\nflood\nbarrier"]
+)
+def test_short_wrapped_lines_are_not_a_list(text):
+    assert any("flood barrier" in phrase for phrase in lower(kq.extract(text, method="tfidf", lang="en")))

@@ -1,10 +1,10 @@
 """Sentences, tokens and tags for a batch of documents, held as arrays with one entry for each token."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,15 @@ from keyquorum.keyphrases import Span
 from keyquorum.text.hashing import SpanHasher
 from keyquorum.text.languages import Language
 from keyquorum.text.tagger import shipped_tagger
-from keyquorum.text.tags import NOMINAL, TAG_ID, TAGS, tag_set
+from keyquorum.text.tags import NOMINAL, NOUN_OR_ADJECTIVE, TAG_ID, TAGS, tag_set
 from keyquorum.text.tokens import Tokens, tokenise
 from keyquorum.text.word_types import WordTypes
 
 _BLANK_LINE = re.compile(r"[\n\r\f\u2029](?:(?<=[\f\u2029])|(?:(?<=\r)\n)?+[^\S\r\n]*+[\r\n])")
+_ITEM_END = re.compile(r"[\r\n\t]+")
+_PROSE_MARK = re.compile(r"[.!?…](?!\w)")
+_LIST_LINES = 3
+_ITEM_WORDS = 4
 _SENTENCE_ENDS = frozenset([".", "!", "?", "…", "..."])
 _CLOSERS = frozenset(["'", '"', ")", "]", "»"])
 _NOT_A_WORD = tag_set("PUNCT", "SYM")
@@ -133,7 +137,7 @@ def analyse(documents: Sequence[Document], language: Language, parsed: Parsed | 
     if opens_sentence is None:
         opens_sentence = _sentence_openings(types, word, start, end)
     paragraphs = np.concatenate([
-        first + np.searchsorted(field.starts, [0, *(blank.start() for blank in _BLANK_LINE.finditer(text))])
+        first + np.searchsorted(field.starts, list(_block_starts(text, language)))
         for text, field, first in zip(texts, fields, field_offsets, strict=False)
     ])  # fmt: skip
     opens_sentence[paragraphs[paragraphs < len(word)]] = True
@@ -143,6 +147,22 @@ def analyse(documents: Sequence[Document], language: Language, parsed: Parsed | 
     in_title = np.repeat(np.arange(len(fields)) % 2 == 0, np.diff(field_offsets))
     return Analysis(
         documents, language, types, field_offsets[::2], word, start, end, in_title, opens_sentence, tag, is_stop
+    )
+
+
+def _block_starts(text: str, language: Language) -> Iterator[int]:
+    """Where each paragraph starts, and each item of a list or table that has only line breaks and tabs to part them."""
+    for start, end in pairwise([0, *(blank.start() for blank in _BLANK_LINE.finditer(text)), len(text)]):
+        yield start
+        if not _PROSE_MARK.search(text, start, end) and _is_list(text[start:end].strip(), language):
+            yield from (gap.start() for gap in _ITEM_END.finditer(text, start, end))
+
+
+def _is_list(block: str, language: Language) -> bool:
+    """A wrapped heading has no full stop either, but its lines are longer or fewer, or break at a stop word."""
+    items = (item.split() for item in _ITEM_END.split(block))
+    return len(block.splitlines()) >= _LIST_LINES and all(
+        len(words) <= _ITEM_WORDS and language.stop_words.isdisjoint(words[:1] + words[-1:]) for words in items
     )
 
 
@@ -189,6 +209,9 @@ def _settle_tags(
     tag[is_symbol & ~_NOT_A_WORD[tag]] = TAG_ID["SYM"]
     tag[~is_symbol & ~types.has_letter[word]] = TAG_ID["NUM"]
     tag[(types.has_letter & (types.length > 2))[word] & _NOT_A_WORD[tag]] = TAG_ID["NOUN"]
+    # The treebanks have few words like "H5N1" and "C++", which the tagger takes for numbers, verbs or anything else.
+    doubtful = np.flatnonzero((types.has_letter & ~types.is_stop)[word] & ~NOUN_OR_ADJECTIVE[tag])
+    tag[doubtful[types.are_codes(word[doubtful])]] = TAG_ID["PROPN"]
     tag[types.is_noise[word]] = TAG_ID["X"]
 
     # "WHO", "vitamin A" and "Le Pen" are spelt like stop words.

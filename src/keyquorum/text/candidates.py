@@ -20,6 +20,7 @@ from keyquorum.text.tags import NOMINAL, TAG_ID, tag_set
 _EQUATION_5 = "(<ADJ|NUM>* <NOUN|PROPN>+ <ADP|SCONJ>)? <ADJ|NUM>* <NOUN|PROPN>+"
 # By whether the noun comes first.
 _BEFORE_PARTICIPLE = {False: tag_set("DET", "ADP", "ADJ", "NUM", "VERB", "PUNCT"), True: tag_set("NOUN", "ADJ")}
+_EVERYDAY_ZIPF = 5
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,7 @@ def _meaningful(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> tu
     types = analysis.types
     telling = types.has_letter & (types.length > 1) & ~types.among(analysis.language.calendar_words)
     is_telling = telling[analysis.word] & analysis.is_content & usable
+    is_telling &= ~_fillers(analysis)
     telling_before = offsets_of(is_telling.astype(np.int64))
     keep = telling_before[end] > telling_before[first]
     first, end = first[keep], end[keep]
@@ -190,6 +192,17 @@ def _meaningful(analysis: Analysis, first: Ints, end: Ints, usable: Bools) -> tu
     has_none = np.bincount(analysis.document[first], minlength=len(analysis.documents)) == 0
     stand_ins = np.flatnonzero(is_telling & has_none[analysis.document])
     return np.concatenate([first, stand_ins]), np.concatenate([end, stand_ins + 1])
+
+
+def _fillers(analysis: Analysis) -> Bools:
+    """In a text of several words and no noun, the adverbs and everyday words: those that the stop list lacks."""
+    documents = len(analysis.documents)
+    nouns = np.bincount(analysis.document[NOMINAL[analysis.tag]], minlength=documents)
+    words = np.bincount(analysis.document[analysis.is_word], minlength=documents)
+    fillers: Bools = ((nouns == 0) & (words > 2))[analysis.document]
+    if fillers.any():  # The graph methods have no other need to load the word frequencies.
+        fillers &= (analysis.types.zipf[analysis.word] >= _EVERYDAY_ZIPF) | (analysis.tag == TAG_ID["ADV"])
+    return fillers
 
 
 def _merge_variants(analysis: Analysis, spans: Known, usable: Bools) -> Candidates:

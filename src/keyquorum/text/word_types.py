@@ -1,5 +1,6 @@
 """What can be said of a word without its context. It is worked out once for each distinct word of a batch."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain, repeat
@@ -15,6 +16,8 @@ from keyquorum.text.tokens import ADDRESS, normal_form
 
 # Longer tokens are hashes, encoded data or words run together.
 _LONGEST_WORD = 64
+# H5N1, p53, C++, AT&T, mRNA, Node.js, .NET, 5G and 's-Hertogenbosch.
+_CODE = re.compile(r"[A-Za-z].*\d|[A-Z].*[+#&]|[a-z]+[A-Z]|[A-Z][a-z]+\.[a-z]{2}|\.[A-Z]{2}|\d[A-Z]$|'s-")
 
 
 def _form(token: str, language: Language) -> str:
@@ -68,6 +71,14 @@ class WordTypes:
 
     def among(self, lower_words: frozenset[str]) -> Bools:
         return np.fromiter(map(lower_words.__contains__, self.lower), dtype=np.bool_, count=len(self))
+
+    def are_codes(self, indices: Ints) -> Bools:
+        """Spelt as only a name or a term is."""
+        distinct, place = np.unique(indices, return_inverse=True)
+        is_code: Bools = np.array([bool(_CODE.match(self.forms[index])) for index in distinct.tolist()], np.bool_)[
+            place
+        ]
+        return is_code
 
     def key(self, indices: Iterable[int]) -> str:
         """The key of the phrase made of these words."""

@@ -22,7 +22,7 @@ DUTCH = Language(
         augustus september oktober november december gisteren vandaag morgen dag dagen week weken maand maanden
         jaar jaren uur
     """),
-    clitics=r"(?<!\w)['’][stn](?=\s)",
+    clitics=r"(?<!\w)['’](?:[stn](?=\s)|s-[A-Z]\w+(?:-\w+)*)",
     word_stops_before=r"-\s+(?:en|of)\s",
     acronyms=word_set("me om"),
     participle="[dt]e|en",
