@@ -79,8 +79,8 @@ def test_another_programs_columns_are_found_by_name(table, opinions, phrases):
 
 
 def test_a_named_column_displaces_the_usual_one(table):
-    (document,) = kq.read(table(text=["short"], story=["long"]), text_column="story")
-    assert (document.id, document.text, document.extra) == ("1", "long", {"original_text": "short"})
+    (document,) = kq.read(path := table(text=["short"], story=["long"]), text_column="story")
+    assert (document.id, document.text, document.extra) == (path.stem, "long", {"original_text": "short"})
 
 
 def test_rows_of_annotators_are_joined(table, opinions):
@@ -115,3 +115,8 @@ def test_extract_reads_it_from_a_pipe_and_writes_it(cli, table, tmp_path):
     run = kq.read_run(tmp_path / "run.parquet")
     assert run == kq.read_run(tmp_path / "run.jsonl")
     assert "solar wind" in [phrase.text for phrase in run.rankings[0].keyphrases]
+
+
+def test_a_column_for_each_annotator(table, opinions):
+    path = table(text=["A b."], anna=[["a"]], ben=[["b", "c"]])
+    assert opinions(kq.read(path, keyphrase_column="anna,ben")[0]) == {"anna": ["a"], "ben": ["b", "c"]}

@@ -28,7 +28,7 @@ TEXT = CLEAN[0].text
     ],
 )
 def test_tables_as_people_save_them(save, content, encoding):
-    assert kq.read(save("a.csv", content.encode(encoding))) == CLEAN
+    assert kq.read(save("1.csv", content.encode(encoding))) == CLEAN
 
 
 def test_one_column_is_never_split(save):
@@ -192,3 +192,33 @@ def test_a_table_saved_as_unicode_text_is_noticed(save):
     with pytest.warns(KeyquorumWarning, match="--input-format csv"):
         kq.read(path)
     assert kq.read(path, format="tsv") == [Document("Un café", id="7")]
+
+
+def test_a_table_of_one_document_is_named_by_its_file(save):
+    assert [document.id for document in kq.read(save("report.csv", "text\nOne.\n"))] == ["report"]
+    assert [document.id for document in kq.read(save("report.csv", "text\nOne.\nTwo.\n"))] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "names", ["keyphrases_anna,keyphrases_ben", "Keywords (anna),Keywords (ben)", "anna mots-clés,ben mots-clés"]
+)
+def test_a_column_for_each_annotator_is_found_by_name(save, opinions, names):
+    with pytest.warns(KeyquorumWarning, match="for each annotator"):
+        documents = kq.read(save("a.csv", f'text,{names}\nA b c.,a; b,"b, c"\nD.,,d\n'))
+    assert list(map(opinions, documents)) == [{"anna": ["a", "b"], "ben": ["b", "c"]}, {"ben": ["d"]}]
+    assert documents[0].extra == {}
+
+
+@pytest.mark.parametrize("names", ["keywords_en,keywords_fr", "keywords_count,year", "keyword_1,keyword_2"])
+def test_other_columns_are_not_annotators(save, names):
+    (document,) = kq.read(save("a.csv", f"text,{names}\nA b.,a,b\n"))
+    assert (document.opinions, list(document.extra)) == ((), names.split(","))
+
+
+def test_the_annotators_columns_can_be_listed(save, opinions, cli):
+    path = save("a.csv", "text,Anna,Ben,keywords\nA b.,a,b,c\n")
+    columns = ["--keyphrase-column", "anna", "--keyphrase-column", "ben"]
+    assert cli("convert", path, "-o", path.with_suffix(".jsonl"), *columns).code == 0
+    assert opinions(kq.read(path.with_suffix(".jsonl"))[0]) == {"Anna": ["a"], "Ben": ["b"]}
+    with pytest.raises(DataError, match="no column 'anna,ben,cy'"):
+        kq.read(path, keyphrase_column="anna,ben,cy")

@@ -24,7 +24,11 @@ _OPTIONS = {
     "text_column": ("--text-column", "NAME", "The column or JSON key of the text."),
     "title_column": ("--title-column", "NAME", "The column or JSON key of the title."),
     "id_column": ("--id-column", "NAME", "The column or JSON key of the id."),
-    "keyphrase_column": ("--keyphrase-column", "NAME", "The column or JSON key of the keyphrases."),
+    "keyphrase_column": (
+        "--keyphrase-column",
+        "NAME",
+        "The column or JSON key of the keyphrases. Repeat it for a column per annotator.",
+    ),
     "annotator_column": ("--annotator-column", "NAME", "The column or JSON key of the annotator."),
     "delimiter": ("--delimiter", "CHAR", "What separates the columns. Default: found from the header."),
     "keyphrase_separator": ("--keyphrase-separator", "TEXT", "What separates the keyphrases in one cell."),
@@ -55,6 +59,8 @@ def _parameter(name: str) -> inspect.Parameter:
     flag, metavar, help = _OPTIONS[name]
     option = typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Reading", show_default=False)
     annotation: Any = Annotated[str | None, option] if metavar else Annotated[bool, option]
+    if name == "keyphrase_column":
+        annotation = Annotated[list[str] | None, option]
     default = None if metavar else False
     return inspect.Parameter(f"reading_{name}", inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
@@ -64,6 +70,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_reader(*arguments: Any, **values: Any) -> None:
+        values["reading_keyphrase_column"] = ",".join(values["reading_keyphrase_column"] or ()) or None
         options = cast(ReadOptions, {name: values.pop(f"reading_{name}") for name in _OPTIONS})
         command(*arguments, reader=Reader(options), **values)
 

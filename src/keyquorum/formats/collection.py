@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
 from keyquorum.formats.fields import shown
 from keyquorum.formats.listing import Entry
 from keyquorum.formats.pairing import Opinions, file_names, pair_opinions
-from keyquorum.formats.reading import Reading
+from keyquorum.formats.reading import Reading, ReadOptions
 from keyquorum.formats.records import RunNotCollectionError, document_from_record
 from keyquorum.formats.registry import Section, formats_that
 from keyquorum.formats.source import FileError, Source
@@ -79,12 +79,13 @@ class InputFile:
 
     def _holds_one_document(self, reading: Reading) -> bool:
         entry = self.entry
-        records = entry.format.part("records")
-        if entry.location is None or records is None or entry.source.is_pipe:
+        if entry.location is None or entry.format.holds == "document" or entry.source.is_pipe:
             return entry.location is not None and entry.format.holds == "document"
         # The reader may have only a section of the file, so look again from the start.
+        options: dict[str, Any] = {name: getattr(reading, name) for name in ReadOptions.__optional_keys__}
+        options["skip_errors"] = True
         try:
-            found = records(entry.source, Reading(encoding=reading.encoding, skip_errors=True))
+            found = entry.format.part("read")(entry.source, Reading(**options))
             return len(list(islice(found, 2))) == 1
         except FileError:
             return False

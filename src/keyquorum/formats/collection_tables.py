@@ -1,13 +1,20 @@
 """A collection as a table, with a row per document, per opinion or per phrase."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from tempfile import TemporaryFile
 from typing import Any
 
 from keyquorum.documents import Document, Opinion
 from keyquorum.errors import DataError
-from keyquorum.formats.columns import COLLECTION_ROLES, PHRASE_ROLES, SEPARATORS, names_one_phrase, plain_name
+from keyquorum.formats.columns import (
+    COLLECTION_ROLES,
+    PHRASE_ROLES,
+    SEPARATORS,
+    names_one_phrase,
+    opinion_columns,
+    plain_name,
+)
 from keyquorum.formats.fields import shown
 from keyquorum.formats.json_lines import to_json
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR
@@ -30,7 +37,8 @@ class _Layout:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.columns = columns = table.columns(COLLECTION_ROLES)
-        if "text" not in columns and "annotator" not in columns:
+        self.opinion_columns = opinion_columns(table.header, table.reading)
+        if "text" not in columns and "annotator" not in columns and not self.opinion_columns:
             raise RunNotCollectionError
         if "annotator" in columns and "keyphrase" not in columns:
             if table.reading.annotator_column:
@@ -44,9 +52,10 @@ class _Layout:
             self.columns = {**details, **columns}
         self.has_many_rows = per_phrase or "annotator" in columns
         self.split = table.splitter(self.columns)
+        self._split_own = {name: table.splitter({"keyphrase": at}) for name, at in self.opinion_columns.items()}
         self.others: dict[str, int] = {}
         for position, name in enumerate(table.header):
-            if position not in self.columns.values():
+            if position not in (*self.columns.values(), *self.opinion_columns.values()):
                 key = f"original_{name}" if name in DOCUMENT_KEYS else name
                 self.others[key if key and key not in self.others else f"{key or 'column'} {position + 1}"] = position
 
@@ -70,8 +79,17 @@ class _Layout:
             details["spans"] = [{"start": start, "end": end}]
         return [{"text": text, **details} for text in texts]
 
+    def opinions(self, cells: Sequence[str]) -> list[Record]:
+        """Those in a row that is a whole document. An empty cell is no opinion."""
+        found = {name: self._split_own[name](cells[at]) for name, at in self.opinion_columns.items()}
+        lists: Mapping[str, Sequence[Phrase]] = found or {DEFAULT_ANNOTATOR: self.phrases(cells)}
+        return [{"annotator": name, "keyphrases": phrases} for name, phrases in lists.items() if phrases]
+
+    def whole(self, cells: list[str] | str) -> list[str]:
+        return self.table.cells(cells, self.columns.get("text", 0))
+
     def row(self, cells: list[str] | str) -> tuple[Record, str, Sequence[Phrase]]:
-        whole = self.table.cells(cells, self.columns.get("text", 0))
+        whole = self.whole(cells)
         return self.fields(whole), self.cell(whole, "annotator").strip(), self.phrases(whole)
 
 
@@ -81,14 +99,17 @@ def documents_in(table: Table, source: Source) -> Iterator[tuple[str, Document |
     if layout.has_many_rows:
         yield from _joined_documents(layout, source)
         return
+    if layout.opinion_columns and not reading.keyphrase_column:
+        owners = ", ".join(map(shown, layout.opinion_columns))
+        reading.note("Read", "table", "with a column of keyphrases for each annotator", f"{source.name}: {owners}")
     for place, cells in table.rows:
         document = None
         with reading.record(source.at(place)):
-            fields, _, phrases = layout.row(cells)
+            whole = layout.whole(cells)
+            fields = layout.fields(whole)
             if "text" not in fields:
                 reading.note("Found no text for", "document", "", source.at(place))
-            opinions = [{"keyphrases": phrases}] if phrases else []
-            document = document_from_record({"text": "", **fields, "opinions": opinions})
+            document = document_from_record({"text": "", **fields, "opinions": layout.opinions(whole)})
         yield place, document
 
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from numbers import Real
 
 from keyquorum.formats.reading import Reading
+from keyquorum.text.languages import LANGUAGES
 
 Columns = Mapping[str, int]
 """The position of the column that plays each role."""
@@ -42,6 +43,7 @@ SCORE_ROLES = {
     "score": ["score", "value"],
 }
 
+_PHRASES_WORD = re.compile(r"[\W_]*(?:key[ _-]?(?:phrases|words)|mots[ _-]?cl[eé]f?s|trefwoorden)[\W_]*", re.IGNORECASE)
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _NUMPY_NUMBER = re.compile(r"np\.float\d+\(([^()]*)\)")
 
@@ -83,6 +85,27 @@ def find_columns(header: Sequence[str], roles: Mapping[str, Sequence[str]], name
         if free and role not in named:
             columns[role] = free[0]
     return columns
+
+
+def opinion_columns(header: Sequence[str], reading: Reading) -> Columns:
+    """Each annotator's column, where there are several: listed by the user, or named like "keyphrases_anna"."""
+    taken = find_columns(header, COLLECTION_ROLES, named_columns(reading))
+    if taken.keys() & {"keyphrase", "annotator"}:
+        return {}
+    if reading.keyphrase_column:
+        listed = {name.strip(): name.strip() for name in reading.keyphrase_column.split(",")}
+        positions = list(found.values()) if len(found := find_columns(header, {}, listed)) == len(listed) else []
+    else:
+        positions = [at for at, name in enumerate(header) if _PHRASES_WORD.search(name[:100])]
+        positions = [at for at in positions if _owner(header[at]) not in (header[at].strip(), *LANGUAGES)]
+    owners = {_owner(header[at]): at for at in positions if at not in taken.values()}
+    return owners if 1 < len(owners) == len(positions) else {}
+
+
+def _owner(column: str) -> str:
+    """What a short name has before or after its word for keyphrases."""
+    parts = [part for part in _PHRASES_WORD.split(column[:100]) if part]
+    return parts[0].strip(" ()[]") if len(parts) == 1 and len(parts[0].split()) <= 3 else column.strip()
 
 
 def is_scored_pair(value: object) -> bool:

@@ -5,7 +5,6 @@ A module is imported on first use and defines those of these that it can:
     read(source, reading) -> Iterator[tuple[str, Document | None]]      with places such as "line 3"; None if skipped
     read_rankings(source, reading) -> Iterator[tuple[str, Ranking]]
     read_keyphrases(source, document, reading) -> list[Keyphrase] | None   for a file of one opinion on a text
-    records(source, reading) -> Iterator[tuple[str, Any]]               in JSON: the values, before any check
     sections(source, reading, size) -> Iterator[Section] | None         parts for workers, if the file can be cut
     recognises(opening: str) -> bool                                    where formats share an extension
     write(documents, path), with LOSES                                  see `writing.PARTS`

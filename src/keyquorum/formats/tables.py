@@ -13,6 +13,7 @@ from keyquorum.formats.columns import (
     find_columns,
     named_columns,
     names_one_phrase,
+    opinion_columns,
     split_keyphrases,
 )
 from keyquorum.formats.reading import Reading
@@ -47,7 +48,11 @@ def is_blank(cells: Iterable[str]) -> bool:
 def header_fit(cells: Sequence[str], reading: Reading) -> int:
     """How many known columns a row names, or 0 if those cannot make a collection, a run or a metric's scores."""
     columns = find_columns(cells, COLLECTION_ROLES, named_columns(reading))
-    if "text" in columns or {"id", "keyphrase"} <= columns.keys():
+    if (
+        "text" in columns
+        or {"id", "keyphrase"} <= columns.keys()
+        or ("id" in columns and opinion_columns(cells, reading))
+    ):
         return len(columns)
     return len(_OF_A_SCORE) if len(find_columns(cells, _OF_A_SCORE, {})) == len(_OF_A_SCORE) else 0
 
@@ -75,6 +80,8 @@ class Table:
     rows: Iterator[Row]
     sample: list[list[str]]
     reading: Reading
+    above: Sequence[Row] = ()
+    """The rows that were taken for a title or notes."""
 
     @classmethod
     def find(cls, rows: Iterable[Row], reading: Reading, fit: HeaderFit) -> "Table | None":
@@ -89,13 +96,13 @@ class Table:
         names = sample[position][1]
         body = (row for row in chain(sample[position + 1 :], filled) if row[1] != names)
         whole = [cells for _, cells in sample[position + 1 :] if isinstance(cells, list)]
-        return cls([name.strip() for name in names], body, whole, reading)
+        return cls([name.strip() for name in names], body, whole, reading, sample[:position])
 
     def columns(self, roles: Mapping[str, Sequence[str]]) -> Columns:
         named = {role: name for role, name in named_columns(self.reading).items() if role in roles}
         columns = find_columns(self.header, roles, named)
         for role, name in named.items():
-            if role not in columns:
+            if role not in columns and not (role == "keyphrase" and opinion_columns(self.header, self.reading)):
                 raise FileError(f"There is no column {name!r} for --{role}-column. {_listing(self.header)}")
         for role, position in columns.items():
             if self.header.count(self.header[position]) > 1:

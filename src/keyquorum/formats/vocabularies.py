@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from keyquorum.concepts import Concept
-from keyquorum.errors import DataError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.extras import require
 from keyquorum.files import PathLike
 from keyquorum.formats import delimited, xlsx
 from keyquorum.formats.columns import find_columns, plain_name, split_keyphrases
+from keyquorum.formats.fields import shown
 from keyquorum.formats.reading import Reading
 from keyquorum.formats.registry import extension_of
 from keyquorum.formats.source import FileError, Source
@@ -82,10 +84,11 @@ def read_vocabulary(path: PathLike) -> list[Concept]:
 def as_concepts(terms: Iterable[str] | Mapping[str, Iterable[str]]) -> list[Concept]:
     """From terms, or from a mapping of each term to its variants."""
     variants = terms if isinstance(terms, Mapping) else dict.fromkeys(terms, ())
-    return [
-        Concept({None: term}, tuple((None, other) for other in ([others] if isinstance(others, str) else others)))
-        for term, others in variants.items()
-    ]
+    listed = {term: [others] if isinstance(others, str) else list(others or ()) for term, others in variants.items()}
+    for label in chain(listed, *listed.values()):
+        if not isinstance(label, str):
+            raise UsageError(f"A vocabulary's terms and variants are strings, and one is {shown(label)}.")
+    return [Concept({None: term}, tuple((None, other) for other in others)) for term, others in listed.items()]
 
 
 @contextmanager
@@ -113,6 +116,13 @@ def _from_table(table: Table | None) -> list[Concept]:
     if table is None:
         return []
     columns, variant_columns = table.columns(_ROLES), _variant_columns(table.header)
+    # With no header, a term such as "name" would pass for one, and the terms above it for a title.
+    is_as_wide = any(sum(map(bool, cells)) >= sum(map(bool, table.header)) for _, cells in table.above)
+    if is_as_wide and len(columns) == 1 and not variant_columns:
+        raise FileError(
+            f"Is {table.header[columns['label']]!r} the header, or a term like those above it? "
+            "Make the first row a header such as 'term', or save a plain list as .txt."
+        )
     # A concept may take a row for each of its variants.
     variants: dict[tuple[str, str], list[str]] = defaultdict(list)
     for place, row in table.rows:

@@ -13,7 +13,7 @@ from keyquorum.documents import Document
 from keyquorum.errors import DataError
 from keyquorum.extras import require
 from keyquorum.formats import collection_tables, run_tables
-from keyquorum.formats.columns import COLLECTION_ROLES, RUN_ROLES, names_one_phrase, split_keyphrases
+from keyquorum.formats.columns import COLLECTION_ROLES, RUN_ROLES, names_one_phrase, opinion_columns, split_keyphrases
 from keyquorum.formats.json_lines import rankings_from, to_json
 from keyquorum.formats.parquet.writer import DOCUMENT, RANKING, VERSION, VERSION_KEY, Shape
 from keyquorum.formats.reading import Reading
@@ -126,7 +126,9 @@ def _has_lists(file: Any, column: str) -> bool:
     return bool(file.schema_arrow.field(column).type.num_fields)
 
 
-def _has_row_per_document(file: Any, roles: Mapping[str, str]) -> bool:
+def _has_row_per_document(file: Any, roles: Mapping[str, str], reading: Reading) -> bool:
+    if opinion_columns(_header(file), reading):
+        return False
     phrases = roles.get("keyphrase")
     return phrases is None or (
         "annotator" not in roles and (_has_lists(file, phrases) or not names_one_phrase(phrases))
@@ -175,7 +177,7 @@ def _documents(
 def read(source: Source, reading: Reading) -> Iterator[tuple[str, Document | None]]:
     with _opened(source) as file:
         roles = _roles(file, reading, COLLECTION_ROLES)
-        if not _has_row_per_document(file, roles):
+        if not _has_row_per_document(file, roles, reading):
             yield from collection_tables.documents_in(_as_table(file, reading), source)
         elif "text" not in roles:
             raise RunNotCollectionError
@@ -208,7 +210,7 @@ def sections(source: Source, reading: Reading, size: int) -> Iterator[Section] |
         return None
     with _opened(source) as file:
         roles, groups = _roles(file, reading, COLLECTION_ROLES), list(_groups(file))
-        if "text" not in roles or not _has_row_per_document(file, roles):
+        if "text" not in roles or not _has_row_per_document(file, roles, reading):
             return None
     if any(metadata.total_byte_size > _LARGEST_GROUP_TO_CUT for _, _, metadata in groups):
         return None
