@@ -109,3 +109,8 @@ def test_every_format_of_a_run_can_be_the_output(cli, articles, tmp_path, name):
         return [(each.id, [(p.text, p.key, p.score) for p in each.keyphrases]) for each in kq.read_run(path)]
 
     assert phrases(tmp_path / name) == phrases(tmp_path / "run.jsonl")
+
+
+def test_a_text_argument_in_another_encoding_is_refused(cli):
+    result = cli("extract", "--text", "La fus\udce9e")
+    assert (result.code, "encoding" in result.err) == (2, True)

@@ -108,3 +108,18 @@ def test_a_few_real_documents_beat_the_default(data):
     train, test = (kq.read(data / "evaluation" / f"inspec-{part}.jsonl.gz") for part in ("train", "dev"))
     result = kq.evaluate(test, {"trained": kq.train(train[:25]), "default": kq.Extractor()}, metrics="f1@10")
     assert result["trained"].pooled["f1@10"] > result["default"].pooled["f1@10"] + 0.01
+
+
+def test_a_text_too_short_to_tell_is_in_the_language_of_the_rest(collection):
+    documents = [replace(document, lang=None) for document in collection(8)]
+    short = kq.Document("Fietsen", id="short", opinions=[kq.Opinion("ada", ["Fietsen"])])
+    with pytest.warns(kq.KeyquorumWarning, match="too short"):
+        report = kq.train([short, *documents], learner="kea").report
+    assert (report.documents, report.lang) == (9, "en")
+
+
+def test_an_object_in_place_of_a_file_is_not_called_damaged():
+    with pytest.raises(kq.UsageError, match="an Extractor already"):
+        kq.Extractor(model=kq.Extractor())
+    with pytest.raises(kq.UsageError, match="Make one from texts"):
+        kq.Extractor(background=["A text."])

@@ -62,7 +62,7 @@ class Extractor:
         damping: float | None = None,
         per_topic: bool = False,
     ) -> None:
-        method = method.lower()
+        method = str(method).lower()
         settings = {"window": window, "damping": damping, "per_topic": per_topic or None}
         scorer = _scorer(method, model, {name: value for name, value in settings.items() if value is not None})
         if style is not None and (scorer is not None or style not in STYLES):
@@ -153,6 +153,10 @@ def _scorer(method: str, model: PathLike | Model | None, settings: dict[str, flo
         raise UsageError(
             f"The {min(settings).replace('_', '-')} setting belongs to the graph methods. Choose a method."
         )
+    if not isinstance(model, str | os.PathLike | Model | None):
+        raise UsageError(
+            "A model is given by its path. The result of train is an Extractor already: call it, or save it."
+        )
     return model if model is None or isinstance(model, Model) else Model.load(model)
 
 
@@ -167,6 +171,8 @@ def _vocabulary(source: PathLike | Iterable[str] | None, mode: str) -> Vocabular
 
 
 def as_background(background: PathLike | Background | None) -> Background | None:
+    if not isinstance(background, str | os.PathLike | Background | None):
+        raise UsageError("A background is a path or a Background. Make one from texts with keyquorum.background.")
     return background if background is None or isinstance(background, Background) else Background.load(background)
 
 

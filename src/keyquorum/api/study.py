@@ -1,14 +1,13 @@
 """Running the experiment of Sterckx et al. on a collection."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from keyquorum.api.evaluation import Systems, runs_of
 from keyquorum.api.extraction import as_background
 from keyquorum.api.files import DocumentsLike, as_documents
-from keyquorum.documents import Document
+from keyquorum.api.training import sole_language
 from keyquorum.errors import UsageError
-from keyquorum.evaluation.collection import languages_of, with_ids
+from keyquorum.evaluation.collection import with_ids
 from keyquorum.evaluation.scorer import Scorer
 from keyquorum.evaluation.settings import PRESETS, Average, Settings
 from keyquorum.experiments.backgrounds import Backgrounds, background_of, check_languages
@@ -19,7 +18,6 @@ from keyquorum.extraction.background import Background
 from keyquorum.extras import require
 from keyquorum.files import PathLike
 from keyquorum.reports.study import Study, check_folder
-from keyquorum.text.batches import in_one_language, with_languages
 from keyquorum.text.candidates import candidate_rule
 from keyquorum.text.languages import stated_language
 from keyquorum.wording import warn
@@ -87,7 +85,7 @@ def study_by_design(
     seed, stated = design.settings.seed, stated_language(design.settings.lang)
     documents = with_ids(as_documents(collection))
     sample = draw_sample(documents, opinions=design.opinions, test_size=design.test_size, seed=seed)
-    lang = _language(documents, stated)
+    lang = sole_language(documents, stated, "A study")
     check_languages(design.background, design.general_background, lang)
     # The scorer is told of the documents that were left out, as a user's run may have them.
     kept = {document.id for document in sample.documents}
@@ -107,11 +105,3 @@ def study_by_design(
     if output is not None:
         result.save_folder(output)
     return result
-
-
-def _language(documents: Sequence[Document], stated: str | None) -> str:
-    labelled = [
-        replace(document, lang=code) for document, code in zip(documents, languages_of(documents, stated), strict=True)
-    ]
-    (code,) = {code for _, code in in_one_language(with_languages(labelled), "A study")}
-    return code

@@ -1,11 +1,15 @@
 """Training an extractor on opinions."""
 
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
 
 from keyquorum.api.evaluation import evaluate
 from keyquorum.api.extraction import Extractor, as_background
 from keyquorum.api.files import DocumentsLike, as_documents
+from keyquorum.documents import Document
 from keyquorum.errors import KeyquorumWarning
+from keyquorum.evaluation.collection import languages_of
 from keyquorum.extraction.background import Background
 from keyquorum.extraction.methods.tfidf import TfIdf
 from keyquorum.extraction.pipeline import Pipeline
@@ -47,7 +51,7 @@ def train(
     a pattern, the one that suits the opinions is chosen.
     """
     recipe = Recipe(
-        learner=learner,
+        learner=learner.lower(),
         features=features,
         labels=labels,
         annotator=annotator,
@@ -65,14 +69,21 @@ def train_by_recipe(
 ) -> Extractor:
     lang = stated_language(lang)
     documents = recipe.labelled(list(as_documents(collection)))
-    (code,) = {code for _, code in in_one_language(with_languages(documents, lang), "A model")}
-    corpus = Corpus.of(documents, code)
+    corpus = Corpus.of(documents, sole_language(documents, lang, "A model"))
     pattern = recipe.pattern or LEARNERS[recipe.learner].pattern
     examples = corpus.examples(pattern) if pattern else best_examples(corpus, nested=recipe.starts_from_default)
     tuned = tune(examples, recipe, progress)
     extractor = Extractor(model=tuned.model, background=recipe.background, lang=lang)
     extractor.report = _report(examples, recipe, tuned)
     return extractor
+
+
+def sole_language(documents: Sequence[Document], stated: str | None, purpose: str) -> str:
+    """The language that all the documents must share. One too short to tell goes with the rest."""
+    codes = languages_of(documents, stated)
+    labelled = [replace(document, lang=code) for document, code in zip(documents, codes, strict=True)]
+    (code,) = {code for _, code in in_one_language(with_languages(labelled), purpose)}
+    return code
 
 
 def _report(examples: Examples, recipe: Recipe, tuned: Tuned) -> TrainingReport:

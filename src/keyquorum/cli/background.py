@@ -8,11 +8,10 @@ from keyquorum.api.backgrounds import counting, in_main_language
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.jobs import Checkpoint, Scheduler, job_of
 from keyquorum.cli.options import Inputs, Lang, Seed, UnusableDocuments, Workers
-from keyquorum.cli.outputs import refuse_overwriting
+from keyquorum.cli.outputs import check_archive_output, open_output
 from keyquorum.cli.terminal import progress, say
 from keyquorum.errors import UsageError
 from keyquorum.extraction.background import Background
-from keyquorum.files import check_writable
 from keyquorum.text.display import printable
 from keyquorum.training.backgrounds import gather_background
 
@@ -38,8 +37,7 @@ def command(
 ) -> None:
     """Count document frequencies, and find topics, in unlabelled text."""
     if output is not None:
-        refuse_overwriting(output, inputs)
-        check_writable(output)
+        check_archive_output(output, inputs)
         # The shards serve any number of topics and any seed.
         job = job_of(context, reader, topics=topics > 0, seed=None, list_topics=None)
         unusable = UnusableDocuments(reader.options.get("skip_errors", False))
@@ -52,5 +50,6 @@ def command(
         background = Background.load(inputs[0])
     else:
         raise UsageError("Give --output FILE to make a background, or one saved background and --list-topics.")
-    for number, words in enumerate(background.topics() if list_topics else (), start=1):
-        print(f"{number:>4}  {printable(', '.join(words)) or '(unused)'}")
+    with open_output(None) as stream:
+        for number, words in enumerate(background.topics() if list_topics else (), start=1):
+            print(f"{number:>4}  {printable(', '.join(words)) or '(unused)'}", file=stream)

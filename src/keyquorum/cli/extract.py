@@ -107,6 +107,8 @@ def command(
     """Rank the keyphrases of each document."""
     if bool(inputs) == (text is not None):
         raise UsageError("Give files, folders or - for standard input, or else a text with --text.")
+    if text is not None and any("\udc80" <= character <= "\udcff" for character in text):
+        raise UsageError("--text has bytes that are not in the locale's encoding. Give it as a file or with - instead.")
     format = choose_format(format, output, RESULT_FORMATS, "table")
     extractor = Extractor(
         method,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from keyquorum.errors import UsageError
-from keyquorum.files import PathLike
+from keyquorum.files import PathLike, check_writable
 from keyquorum.formats.registry import extension_of, formats_with
 from keyquorum.formats.target import is_standard_output, open_text
 
@@ -42,6 +42,14 @@ def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None
             raise UsageError(f"The output {output} is also an input, which would be lost. Give another name.")
         if path.is_dir() and target.is_relative_to(path.resolve()) and _is_read(target):
             raise UsageError(f"The output {output} is in the input folder {path}, so it is an input. Put it elsewhere.")
+
+
+def check_archive_output(output: PathLike, inputs: Iterable[PathLike | None]) -> None:
+    """Before the long job that makes a model or background."""
+    if is_standard_output(output):
+        raise UsageError("A model or background cannot go to standard output. Give --output a file name.")
+    refuse_overwriting(output, inputs)
+    check_writable(output)
 
 
 def _is_read(path: Path) -> bool:

@@ -11,7 +11,7 @@ from keyquorum.api.extraction import as_background
 from keyquorum.api.study import Design, study_by_design
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.options import BackgroundFile, Lang, Seed, Workers
-from keyquorum.cli.outputs import refuse_overwriting
+from keyquorum.cli.outputs import open_output, refuse_overwriting
 from keyquorum.cli.terminal import progress, say
 from keyquorum.evaluation.settings import PRESETS, Average
 from keyquorum.reports.study import FILES, in_brief
@@ -72,7 +72,9 @@ def command(
     )
     documents, runs = reader.read(collection), [reader.read_run(path) for path in run or ()]
     say(f"Analysing {counted(len(documents), 'document')}.")
-    print(in_brief(study_by_design(documents, runs or None, design, output, _announced)), end="")
+    result = study_by_design(documents, runs or None, design, output, _announced)
+    with open_output(None) as stream:
+        stream.write(in_brief(result))
     say(f"Wrote {' and '.join(map(str, paths))}.")
 
 

@@ -9,9 +9,8 @@ from keyquorum.api.extraction import as_background
 from keyquorum.api.training import train_by_recipe
 from keyquorum.cli.inputs import Reader, with_reading_options
 from keyquorum.cli.options import BackgroundFile, CandidatePattern, Lang, Seed, Workers
-from keyquorum.cli.outputs import choose_format, refuse_overwriting
+from keyquorum.cli.outputs import check_archive_output, choose_format, open_output
 from keyquorum.cli.terminal import progress, say
-from keyquorum.files import check_writable
 from keyquorum.training.recipe import Recipe
 
 
@@ -42,8 +41,7 @@ def command(
 ) -> None:
     """Fit an extractor to people's opinions, and say how well it does."""
     format = choose_format(format, None, ("table", "json"), "table")
-    refuse_overwriting(output, [*collection, background])
-    check_writable(output)
+    check_archive_output(output, [*collection, background])
     recipe = Recipe(
         learner=learner.lower(),
         features=features,
@@ -60,7 +58,8 @@ def command(
     )
     extractor.save(output)
     assert extractor.report
-    print(json.dumps(extractor.report.to_dict(), indent=2) if format == "json" else extractor.report)
+    with open_output(None) as stream:
+        print(json.dumps(extractor.report.to_dict(), indent=2) if format == "json" else extractor.report, file=stream)
     say(
         f"Wrote {output}. Use it with: keyquorum extract INPUT --model {output}"
         + (f" --background {background}" if background else "")

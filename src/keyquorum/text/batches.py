@@ -18,7 +18,7 @@ Batch = list[tuple[Document, str]]
 """Documents, each with the code of its language."""
 
 BATCH_CHARACTERS = 400_000
-_BATCH_DOCUMENTS = 512
+BATCH_DOCUMENTS = 512
 
 
 def describe(document: Document) -> str:
@@ -32,10 +32,12 @@ def with_languages(
     expected: str | None = None,
     *,
     fallback: bool = False,
+    on_unsure: Callable[[Document], None] | None = None,
 ) -> Iterator[tuple[Document, str]]:
     """Each document with its language. One that cannot be analysed is an error, or goes to `on_error` if given.
 
     Where a language is `expected`, such as a model's, no other will do, and a text too short to tell is in it.
+    Otherwise such a text gets its likeliest language, and a warning or a call of `on_unsure`.
     """
     warned = False
     for document in documents:
@@ -53,7 +55,9 @@ def with_languages(
                 raise DataError(problem)
             on_error(DataError(problem))
             continue
-        if not certain and not warned and (document.text.strip() or document.title):
+        if not certain and on_unsure:
+            on_unsure(document)
+        elif not certain and not warned and (document.text.strip() or document.title):
             warned = True
             warnings.warn(
                 f"{describe(document)} is too short or too mixed to tell its language, and is read as "
@@ -77,7 +81,7 @@ def _problem(document: Document, code: str, *, detected: bool, fallback: bool) -
 
 
 def batches(documents: Iterable[tuple[Document, str]]) -> Iterator[Batch]:
-    return in_chunks(documents, lambda located: located[0].size, BATCH_CHARACTERS, _BATCH_DOCUMENTS)
+    return in_chunks(documents, lambda located: located[0].size, BATCH_CHARACTERS, BATCH_DOCUMENTS)
 
 
 def in_chunks(items: Iterable[Item], size_of: Callable[[Item], int], size: int, count: int) -> Iterator[list[Item]]:

@@ -81,6 +81,8 @@ class Counts(NamedTuple):
     hashes: bytes
     """Each of its phrases once."""
     bag: PackedBag | None
+    unsure: tuple[str | None, str] | None = None
+    """The title and text, if `lang` is only a guess and they may have to be counted again."""
 
 
 def count_batch(batch: Batch, *, with_bags: bool) -> list[Counts]:
@@ -123,7 +125,7 @@ def check_topics(topics: int) -> None:
 
 def gather_background(counts: Iterable[Counts], *, topics: int, seed: int) -> Background:
     frequencies, sample, lang, total = DocumentFrequencies(MAX_ENTRIES), BagSample(seed), "", 0
-    for id, own_lang, phrases, bag in counts:
+    for id, own_lang, phrases, bag, _ in counts:
         lang, total = lang or own_lang, total + 1
         if own_lang != lang:
             raise DataError(

@@ -93,7 +93,9 @@ def _vocabulary(bags: Sequence[Bag]) -> Hashes:
     hashes, documents = np.unique(np.concatenate([bag.hashes for bag in bags]), return_counts=True)
     useful = np.flatnonzero((documents > 1) & (documents <= max(len(bags) / 2, 20)))
     if not len(useful):
-        raise DataError("No noun or adjective occurs in more than one document, so there are no topics to find.")
+        raise DataError(
+            "There are no topics to find: each noun and adjective is in only one document, or in most of them."
+        )
     return hashes[np.sort(useful[np.argsort(-documents[useful], kind="stable")[:_VOCABULARY_SIZE]])]
 
 

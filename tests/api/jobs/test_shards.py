@@ -98,7 +98,7 @@ def test_a_pruned_background_with_sampled_topics_is_the_same(cli, corpus, tmp_pa
     monkeypatch.setattr("keyquorum.training.topic_models.SAMPLE_SIZE", 20)
     for count in (1, 3):
         assert cli("background", corpus, "--topics", 3, "--workers", count, "-o", tmp_path / str(count)).code == 0
-    monkeypatch.setattr("keyquorum.text.batches._BATCH_DOCUMENTS", 11)
+    monkeypatch.setattr("keyquorum.text.batches.BATCH_DOCUMENTS", 11)
     kq.background(corpus, topics=3, workers=2).save(tmp_path / "python")
     assert len({(tmp_path / name).read_bytes() for name in ("1", "3", "python")}) == 1
     assert len(kq.Background.load(tmp_path / "3")._hashes) < len(kq.Background.load(tmp_path / "whole")._hashes)
