@@ -10,7 +10,10 @@ import Stemmer
 
 from keyquorum.errors import KeyquorumWarning
 
-_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+VOWEL_SIGNS = r"\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
+"""Of the Hebrew, Arabic, Indic and Thai scripts. They are no letters to `re`."""
+
+_WORD = re.compile(rf"[^\W_]++(?:[{VOWEL_SIGNS}]++[^\W_]*+)*+(?:\+\+|#)?")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "œ": "oe", "Œ": "Oe", "\xad": ""})
 # A French capital often lacks its accent ("Etats-Unis"), and a Dutch plural may have an apostrophe ("auto's").
@@ -18,11 +21,12 @@ _FOLDS = {"fr": (re.compile(r"\b[Éé]"), "e"), "nl": (re.compile(r"(?<=\w)['’
 
 # Snowball's newer `dutch` cuts too deep: "gemeenten" becomes "meen".
 _ALGORITHMS = {
-    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english",
-    "es": "spanish", "et": "estonian", "eu": "basque", "fi": "finnish", "fr": "french", "ga": "irish",
-    "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian", "it": "italian", "lt": "lithuanian",
-    "nb": "norwegian", "ne": "nepali", "nl": "dutch_porter", "no": "norwegian", "pt": "portuguese",
-    "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
+    "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek", "en": "english",
+    "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian", "fi": "finnish", "fr": "french",
+    "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian", "it": "italian",
+    "lt": "lithuanian", "nb": "norwegian", "ne": "nepali", "nl": "dutch_porter", "no": "norwegian", "pl": "polish",
+    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil",
+    "tr": "turkish",
 }  # fmt: skip
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from keyquorum.arrays import Ints
+from keyquorum.text.keys import VOWEL_SIGNS
 from keyquorum.text.languages import Language
 from keyquorum.text.languages.base import NEVER
 
 _INVISIBLE = "\xad\u200b-\u200f\u2060\ufeff"
 _LINE_BREAK = r"[ \t]*+(?:\r\n|\r|\n)[ \t]*+"
-# Decomposed accents, the vowel signs of Hebrew, Arabic and Indic scripts, and soft hyphens are no letters to `re`.
-_MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+# Decomposed accents and soft hyphens are no letters to `re`.
+_MARKS = rf"\u0300-\u036f{VOWEL_SIGNS}"
 _LETTERS = rf"[^\W_]++(?:(?:\xad{_LINE_BREAK}(?=\w)|[{_MARKS}\xad\u2060]++)[^\W_]*+)*+"
 _JOINER = rf"[-‐‑](?:{_LINE_BREAK})?|[&_'’·]|\.(?=[a-z\d])|(?<=\d)[,:/](?=\d)|\.(?=NET\b)"
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’”»]|[\w.+-]{1,64}+@\w[\w-]*+(?:\.\w[\w-]*+)+"
