@@ -114,3 +114,8 @@ def test_a_data_frame_is_not_read_as_its_column_names():
 )
 def test_as_run(value):
     assert as_run(value, "mine") == Run("mine", [Ranking("1", ["a"])])
+
+
+def test_a_set_of_phrases_is_not_taken_for_a_ranking():
+    with pytest.raises(DataError, match="no order"):
+        as_run({"1": {"a", "b"}}, "mine")

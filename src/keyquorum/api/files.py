@@ -142,6 +142,8 @@ def _as_rankings(value: Any) -> Iterator[Ranking]:
 
 
 def _listed(phrases: object) -> object:
+    if isinstance(phrases, set | frozenset):
+        raise DataError("A set of phrases has no order. Give a list, with the best phrase first.")
     return list(phrases) if isinstance(phrases, Iterable) and not isinstance(phrases, str) else phrases
 
 

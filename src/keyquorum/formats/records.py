@@ -10,15 +10,13 @@ from keyquorum.documents import MAX_CHARACTERS, Document, Opinion
 from keyquorum.errors import DataError
 from keyquorum.formats import fields
 from keyquorum.formats.columns import is_scored_pair
-from keyquorum.formats.fields import Record, as_name, shown
+from keyquorum.formats.fields import Record, shown
 from keyquorum.formats.reading import DEFAULT_ANNOTATOR
 from keyquorum.formats.source import TOO_LONG
 from keyquorum.judged import Appropriateness, JudgedRun, Judgement, Silence
 from keyquorum.keyphrases import Keyphrase, Span
 from keyquorum.runs import Ranking
 from keyquorum.text.languages import language_code
-
-__all__ = ["DOCUMENT_KEYS", "RunNotCollectionError", "as_name", "document_from_record", "ranking_from_record", "shown"]
 
 VERSION = 1
 DOCUMENT_KEYS = frozenset({"id", "lang", "group", "title", "text", "opinions", "runs"})

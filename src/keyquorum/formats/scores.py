@@ -8,9 +8,9 @@ from typing import Any
 from keyquorum.errors import DataError
 from keyquorum.formats import delimited, json_lines
 from keyquorum.formats.columns import SCORE_ROLES
+from keyquorum.formats.fields import as_name, shown
 from keyquorum.formats.listing import Entry
 from keyquorum.formats.reading import Reading
-from keyquorum.formats.records import as_name, shown
 from keyquorum.formats.source import FileError, Source
 from keyquorum.formats.tables import number
 from keyquorum.judged import Score

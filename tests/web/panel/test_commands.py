@@ -141,7 +141,7 @@ def test_a_database_holds_one_panel(site, new_postgres):
 
 
 def test_a_run_from_another_spreadsheet_is_not_put_on_the_same_row_numbers(site, cli):
-    old, new, run = (site.home / name for name in ("old.csv", "new.csv", "run.jsonl"))
+    old, new, run = (site.home / name for name in ("1.csv", "1.tsv", "run.jsonl"))
     old.write_text("text\nThe night tram returns in May after a petition by hospital workers.\n")
     new.write_text("text\nWild bees are back in the valley after farmers sowed flower strips.\n")
     assert cli("extract", new, "--method", "tfidf", "--lang", "en", "--output", run).code == 0
