@@ -45,6 +45,23 @@ def test_the_keys_of_a_run_in_json_can_be_named(cli, save):
     assert outcome.out == '{"id": "u", "keyphrases": [{"text": "cow"}]}\n'
 
 
+@pytest.mark.parametrize("name", ["r.jsonl", "r.json"])
+def test_a_run_may_call_its_phrases_keywords(cli, save, name):
+    record = '{"id": "u", "keywords": [["cow", 0.5], "hay"]}'
+    path = save(name, record if name.endswith("l") else f"[{record}]")
+    assert kq.read_run(path) == kq.Run("r", [kq.Ranking("u", ["cow", "hay"])])
+    assert cli("convert", path, "-o", "-").out == '{"id": "u", "keyphrases": [{"text": "cow"}, {"text": "hay"}]}\n'
+
+
+def test_keywords_beside_keyphrases_or_a_text_are_not_a_run(save):
+    (ranking,) = kq.read_run(save("r.jsonl", [{"id": "u", "keyphrases": ["cow"], "keywords": ["hay"]}]))
+    assert ranking.to_dict() == {"id": "u", "keyphrases": [{"text": "cow"}], "keywords": ["hay"]}
+    with pytest.raises(kq.DataError, match="a collection, not a run"):
+        kq.read_run(save("c.jsonl", [{"id": "u", "text": "Cows.", "keywords": ["cow"]}]))
+    with pytest.raises(kq.DataError, match='no "text" among'):
+        kq.read(save("c.jsonl", [{"id": "u", "story": "Cows.", "keywords": ["cow"]}]))
+
+
 def test_the_rows_of_a_data_frame(tmp_path):
     import pandas as pd
 

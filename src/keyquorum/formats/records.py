@@ -44,7 +44,7 @@ class RunNotCollectionError(DataError):
 
 def document_from_record(record: Record) -> Document:
     _check_line(record)
-    if "text" not in record and "keyphrases" in record and "id" in record:
+    if "text" not in record and "id" in record and ("keyphrases" in record or _is_run_of_keywords(record)):
         raise RunNotCollectionError
     if "text" not in record:
         raise DataError(f'There is no "text" among the keys {_keys(record)}. Name the right one with --text-column.')
@@ -68,17 +68,24 @@ def document_from_record(record: Record) -> Document:
 
 def ranking_from_record(record: Record) -> Ranking:
     _check_line(record)
-    if "keyphrases" not in record:
-        hint = " This looks like a collection, not a run." if "text" in record else ""
-        raise DataError(f'There is no "keyphrases" among the keys {_keys(record)}.{hint}')
+    # Beside a text, keywords are more likely its references, which would score perfectly as a run.
+    key = "keywords" if "keywords" in record and "keyphrases" not in record and "text" not in record else "keyphrases"
+    if key not in record:
+        hint = "This looks like a collection, not a run." if "text" in record else "Rename the one with the phrases."
+        raise DataError(f'There is no "keyphrases" among the keys {_keys(record)}. {hint}')
     return Ranking(
         fields.required_name(record, "id"),
-        _keyphrases(record),
+        _keyphrases(record, key),
         lang=_lang(record),
         system=fields.name(record, "system"),
         ranked=fields.flag(record, "ranked", default=True),
-        extra=_line_extra(record, _RANKING_KEYS),
+        extra=_line_extra(record, _RANKING_KEYS | {key}),
     )
+
+
+def _is_run_of_keywords(record: Record) -> bool:
+    """With any other key it may be a collection whose text has another name."""
+    return record.keys() - _RANKING_KEYS == {"keywords"}
 
 
 def _keys(record: Record) -> str:
@@ -165,10 +172,10 @@ def _keyphrase(value: Any) -> Keyphrase:
     )
 
 
-def _keyphrases(record: Record) -> tuple[Keyphrase, ...]:
-    values = record.get("keyphrases")
+def _keyphrases(record: Record, key: str = "keyphrases") -> tuple[Keyphrase, ...]:
+    values = record.get(key)
     if not isinstance(values, (list, tuple)):
-        raise fields.wrong("keyphrases", "a list", values)
+        raise fields.wrong(key, "a list", values)
     return tuple([Keyphrase(value) if type(value) is str else _keyphrase(value) for value in values])
 
 
