@@ -93,6 +93,22 @@ def test_correlate_never_uses_trees_that_saw_the_domain(tmp_path, monkeypatch):
         assert kq.correlate(each, metrics="judged", resamples=0)["judged"].appropriateness.phrase_spearman < -0.8
 
 
+def test_saved_reports_keep_the_warning_about_the_language():
+    english = [replace(judged("a", 1), lang="en")]
+    for result in (kq.evaluate(english, match="judged", resamples=0), kq.correlate(english, resamples=0)):
+        assert result.render("html").count("French scientific abstracts only") == 1
+    with pytest.raises(kq.DataError, match="needs a tagger"):
+        kq.correlate(english, metrics="judged", lang="fi")
+
+
+def test_saved_reports_keep_the_warning_about_training_documents(tmp_path, monkeypatch):
+    documents = [judged(group, number) for group in "ab" for number in range(40)]
+    fit_metric(documents, documents, trees=2).save(tmp_path / "m", "test")
+    monkeypatch.setattr(model, "shipped_metric", lambda: model.JudgedModel.load(tmp_path / "m"))
+    (warning,) = kq.evaluate(documents[:2], match="judged", resamples=0).to_dict()["warnings"]
+    assert "was trained on 2 documents" in warning
+
+
 def test_it_sees_neither_the_system_nor_the_judges():
     plain = judged("a", 1)
     other = judged("a", 1, flipped=True)

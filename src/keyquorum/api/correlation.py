@@ -65,7 +65,7 @@ def correlate(
     own = {name: _own(table, name, given, remarks.append) for name, given in scores.items()}
     own |= {name: sources.of_similarity(table, name, similarity) for name, similarity in similarities.items()}
     with without_collector():
-        values = dict(_built_in(table, ours, None if metrics else remarks.append)) | own
+        values = dict(_built_in(table, ours, remarks, asked_for=bool(metrics))) | own
     remarks += _gaps(table, own if metrics is None else values, own)
     for remark in remarks:
         warn(remark)
@@ -95,15 +95,18 @@ def _check_names(ours: Sequence[str], own: Sequence[str], baseline: str | None) 
         check_choice("metric", baseline, [*ours, *own])
 
 
-def _built_in(table: Table, names: Sequence[str], remark: Callable[[str], None] | None) -> Iterator[tuple[str, Scores]]:
-    """With `remark`, a metric that does not suit the collection's language is passed over."""
+def _built_in(
+    table: Table, names: Sequence[str], remarks: list[str], *, asked_for: bool
+) -> Iterator[tuple[str, Scores]]:
+    """Unless it was asked for, a metric that does not suit the collection's language is passed over."""
     for name in names:
         try:
+            remarks += sources.remarks_on_metric(table, name)
             yield name, sources.built_in(table, name)
         except DataError as error:
-            if remark is None:
+            if asked_for:
                 raise
-            remark(f"Left out the metric {name}. {error}")
+            remarks.append(f"Left out the metric {name}. {error}")
 
 
 def _own(table: Table, name: str, given: OwnScores, remark: Callable[[str], None]) -> Scores:

@@ -15,6 +15,7 @@ from keyquorum.documents import Document
 from keyquorum.errors import DataError, UsageError
 from keyquorum.evaluation.alignment import stored_runs
 from keyquorum.evaluation.collection import remarks_on, remarks_on_unstemmed, repeated, split_by
+from keyquorum.evaluation.matches.judged import Judged, remarks_on_judged
 from keyquorum.evaluation.metrics import Metric, parse_metric
 from keyquorum.evaluation.scoreboard import Scoreboard, Sheet
 from keyquorum.evaluation.scorer import Scorer
@@ -103,6 +104,7 @@ def evaluate(
     if not any(overall.scored.values()):
         raise DataError(f"No document has any references to score against, with {scorer.signature}.")
     remarks += [remark for alignment in workings.alignments.values() for remark in alignment.remarks]
+    remarks += remarks_on_judged(scorer.references) if isinstance(scorer.match, Judged) else ()
     return Evaluation(
         **vars(overall),
         signature=scorer.signature,

@@ -46,6 +46,15 @@ def check_metric(name: str) -> None:
         )
 
 
+def remarks_on_metric(table: Table, name: str) -> list[str]:
+    """Why a metric's figures for this collection may mislead. One that cannot score it is refused."""
+    if name != JUDGED:
+        return []
+    from keyquorum.evaluation.learned.model import remarks_on_languages
+
+    return remarks_on_languages(str(document.lang) for document in table.collection.documents)
+
+
 def built_in(table: Table, name: str) -> Scores:
     if name == JUDGED:
         return _held_out(table)
@@ -73,10 +82,9 @@ def _of_whole_runs(table: Table, name: str) -> Scores:
 
 def _held_out(table: Table) -> Scores:
     """As in `evaluate`, the metric sees the first of the phrases with the same stems. They share its credit."""
-    from keyquorum.evaluation.learned.model import Question, check_languages, shipped_metric
+    from keyquorum.evaluation.learned.model import Question, shipped_metric
 
     documents = table.collection.documents
-    check_languages(str(document.lang) for document in documents)
     model = shipped_metric()
     unaware = [model.fits_unaware_of(document) for document in documents]
     by_fits = defaultdict(list)

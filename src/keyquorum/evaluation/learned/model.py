@@ -23,7 +23,6 @@ from keyquorum.files import PathLike
 from keyquorum.text.keys import words
 from keyquorum.text.languages import LANGUAGES, supported_languages
 from keyquorum.trees import Forest, Table
-from keyquorum.wording import warn
 
 LANG = "fr"
 WHOLE = ""
@@ -156,15 +155,16 @@ def shipped_metric() -> JudgedModel:
     return JudgedModel.load(SHIPPED / "judged.metric")
 
 
-def check_languages(languages: Iterable[str]) -> None:
+def remarks_on_languages(languages: Iterable[str]) -> list[str]:
+    """A language with no tagger is refused."""
     others = sorted(set(languages) - {LANG})
     if unknown := [lang for lang in others if lang not in LANGUAGES]:
         raise DataError(
             f"The judged metric needs a tagger, and there is none for {unknown[0]!r}, only for "
             f"{supported_languages()}. Use another match, or --lang if the language is wrong."
         )
-    if others:
-        warn(f"The judged metric was validated on French scientific abstracts only, not on {', '.join(others)}.")
+    remark = f"The judged metric was validated on French scientific abstracts only, not on {', '.join(others)}."
+    return [remark] if others else []
 
 
 def _guarded(run: Described, appropriate: Iterable[float], covered: Iterable[float]) -> Verdict:

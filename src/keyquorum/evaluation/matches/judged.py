@@ -17,15 +17,18 @@ if TYPE_CHECKING:
 _Key = tuple[str | None, tuple[str, ...], tuple[str, ...]]
 
 
-def _warn_of_training_documents(collection: References) -> None:
-    from keyquorum.evaluation.learned.model import fingerprints, shipped_metric
+def remarks_on_judged(collection: References) -> list[str]:
+    """Why the metric's scores for this collection may mislead."""
+    from keyquorum.evaluation.learned.model import fingerprints, remarks_on_languages, shipped_metric
 
+    remarks = remarks_on_languages(collection.languages)
     seen = frozenset().union(*shipped_metric().seen.values())
     if count := sum(not seen.isdisjoint(fingerprints(document)) for document in collection.documents):
-        warn(
+        remarks.append(
             f"The judged metric was trained on {counted(count, 'document')} of this collection, "
             "so it flatters phrases that their judges approved."
         )
+    return remarks
 
 
 class Judged:
@@ -36,11 +39,11 @@ class Judged:
 
     def credit(self, cases: Cases) -> Credits:
         # The other matches should not pay for loading the taggers.
-        from keyquorum.evaluation.learned.model import Question, check_languages, shipped_metric
+        from keyquorum.evaluation.learned.model import Question, shipped_metric
 
         if cases.collection not in self._verdicts:
-            check_languages(cases.collection.languages)
-            _warn_of_training_documents(cases.collection)
+            for remark in remarks_on_judged(cases.collection):
+                warn(remark)
         known = self._verdicts.setdefault(cases.collection, {})
         questions = [
             Question(
