@@ -186,3 +186,11 @@ def test_the_real_corpus_survives_and_passes_its_schema(data, tmp_path):
 def test_the_parts_of_a_body_are_not_glued_together(save, body, paragraphs):
     xml = f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>{body}</body></text></TEI>'
     assert kq.read(save("a.xml", xml))[0].text.split("\n\n") == paragraphs
+
+
+def test_a_phrase_across_a_line_break_is_spelt_as_in_the_text(tmp_path):
+    phrases = tuple(map(kq.Keyphrase, ["flood barrier", "town’s harbour", "volcano"]))
+    run = kq.JudgedRun(system="x", keyphrases=phrases)
+    kq.write([kq.Document("A flood\nbarrier shuts the town’s harbour.", id="a", runs=[run])], tmp_path / "a.xml")
+    with pytest.warns(kq.KeyquorumWarning, match="1 × phrase not spelt"):
+        kq.read(tmp_path / "a.xml")

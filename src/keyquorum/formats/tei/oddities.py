@@ -37,7 +37,7 @@ def oddities_of(document: Document) -> Iterator[str]:
     references = [phrase.text for opinion in document.opinions for phrase in opinion.keyphrases]
     for opinion in document.opinions:
         yield from ["repeated reference"] * _repeats([phrase.text for phrase in opinion.keyphrases])
-    wording = f"{document.title or ''}\n{document.text}".lower().replace("’", "'").replace("\xa0", " ")
+    wording = f"{_spelling(document.title or '')}\n{_spelling(document.text)}"
     for run in document.runs:
         phrases = [phrase.text for phrase in run.keyphrases]
         if not run.ranked:
@@ -45,10 +45,14 @@ def oddities_of(document: Document) -> Iterator[str]:
         if len(phrases) < _TERMITH_PHRASES and run.extra.get("tei", {}).get("type", "").startswith("p3mi"):
             yield "run of fewer than ten phrases"
         yield from ["repeated phrase in a run"] * _repeats(phrases)
-        yield from ("phrase not spelt as in the text" for phrase in phrases if phrase.lower() not in wording)
+        yield from ("phrase not spelt as in the text" for phrase in phrases if _spelling(phrase) not in wording)
         for judgement in run.judgements:
             yield from _in_appropriateness(judgement, run, references)
             yield from _in_silence(judgement, run, references)
+
+
+def _spelling(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())
 
 
 def _repeats(texts: Sequence[str]) -> int:
