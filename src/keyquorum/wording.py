@@ -11,7 +11,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def examples(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(repr(name[:60]) for name in names[:most]) + (", …" if len(names) > most else "")
+    return ", ".join(repr(name[:60]) for name in names[:most]) + (" and more" if len(names) > most else "")
 
 
 def warn(message: str) -> None:
