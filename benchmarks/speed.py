@@ -25,7 +25,7 @@ METHODS = (
     "multipartiterank",
 )
 SHORT = "The river authority opened a flood barrier near the old harbour. It will protect the town from storm surges."
-REPEATS = 3
+REPEATS = 5
 ONE_CORE = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 
@@ -68,6 +68,10 @@ def cost(*arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def least_cost(*arguments: object) -> tuple[float, float]:
+    return min(cost(*arguments) for _ in range(REPEATS))
+
+
 def throughput(news: Path, scratch: Path) -> None:
     background = scratch / "news.background"
     cost("-m", "keyquorum", "background", news, "--topics", 50, "--output", background)
@@ -84,10 +88,8 @@ def throughput(news: Path, scratch: Path) -> None:
 
 def start_up(scratch: Path) -> None:
     (scratch / "short.txt").write_text(SHORT)
-    ours = min(cost("-m", "keyquorum", "extract", scratch / "short.txt")[0] for _ in range(REPEATS))
-    peer = min(
-        cost("-c", f"import yake; yake.KeywordExtractor().extract_keywords({SHORT!r})")[0] for _ in range(REPEATS)
-    )
+    ours = least_cost("-m", "keyquorum", "extract", scratch / "short.txt")[0]
+    peer = least_cost("-c", f"import yake; yake.KeywordExtractor().extract_keywords({SHORT!r})")[0]
     print(f"\nOne short document, start-up included: {ours:.2f} s, {ours / peer:.2f} times yake's {peer:.2f} s.")
 
 
@@ -106,7 +108,7 @@ def growth(news: Path, scratch: Path) -> None:
         (scratch / f"{size}.txt").write_text(long_text[:size], encoding="utf-8")
     for method in ("default", "tfidf", "singlerank", "topicrank", "multipartiterank"):
         idle, small, large = (
-            cost("-m", "keyquorum", "extract", scratch / f"{name}.txt", "--method", method)
+            least_cost("-m", "keyquorum", "extract", scratch / f"{name}.txt", "--method", method)
             for name in ("short", 490_000, 4_900_000)
         )
         time_ratio, memory_ratio = ((large[part] - idle[part]) / (small[part] - idle[part]) for part in (0, 1))
