@@ -1,7 +1,6 @@
 """Finding a controlled vocabulary's concepts in a batch, in any inflection and under any of their labels."""
 
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,13 +11,14 @@ import numpy as np
 
 from keyquorum.arrays import Bools, Floats, Hashes, Ints, find
 from keyquorum.concepts import Concept
-from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.keyphrases import Keyphrase
 from keyquorum.text.analysis import Analysis
 from keyquorum.text.candidates import Candidates, Known, windows
 from keyquorum.text.hashing import key_hashes, within
 from keyquorum.text.keys import phrase_key, words
 from keyquorum.text.patterns import MAX_TOKENS
+from keyquorum.wording import warn
 
 MODES = ("restrict", "favour")
 # In favour mode, a phrase outside the vocabulary keeps this share of its score.
@@ -106,11 +106,7 @@ def _index(concepts: Sequence[Concept], lang: str) -> _Index:
         languages = sorted({language or "" for concept in concepts for language in concept.preferred})
         raise DataError(f"The vocabulary has no labels in {lang!r}, only in: {', '.join(languages)}.")
     if too_long := [label for found in readings.values() for label, _ in found if len(label.split()) > MAX_TOKENS]:
-        warnings.warn(
-            f"Labels of over {MAX_TOKENS} words cannot match. The vocabulary has {len(too_long):,}: {too_long[0]!r}…",
-            KeyquorumWarning,
-            stacklevel=2,
-        )
+        warn(f"Labels of over {MAX_TOKENS} words cannot match. The vocabulary has {len(too_long):,}: {too_long[0]!r}…")
     hashes = key_hashes(list(readings))
     order, by_key = np.argsort(hashes), list(readings.values())
     return _Index(hashes[order], [by_key[at] for at in order], terms, key_hashes([term.key for term in terms]))

@@ -1,14 +1,13 @@
 """The options of one reading job, and its account of what it left out."""
 
 import codecs
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypedDict, TypeVar
 
-from keyquorum.errors import DataError, KeyquorumWarning, UsageError
-from keyquorum.wording import counted
+from keyquorum.errors import DataError, UsageError
+from keyquorum.wording import counted, warn
 
 DEFAULT_ANNOTATOR = "annotator"
 """Whose opinion it is when the file does not say."""
@@ -122,9 +121,9 @@ class Reading:
         for (verb, noun, reason), tally in tallies.items():
             summary = f"{verb} {counted(tally.count, noun)} {reason}".rstrip()
             more = [f"and {tally.count - _EXAMPLES:,} more"] if tally.count > _EXAMPLES else []
-            warnings.warn("\n  ".join([f"{summary}:", *tally.examples, *more]), KeyquorumWarning, stacklevel=2)
+            warn("\n  ".join([f"{summary}:", *tally.examples, *more]))
         kinds, self._irregularities = self._irregularities, {}
         if kinds:
             lines = [f"{tally.count:>5,} × {kind} ({tally.examples[0]})" for kind, tally in sorted(kinds.items())]
             heading = "The files were read despite these irregularities, each shown with its first place:"
-            warnings.warn("\n".join([heading, *lines]), KeyquorumWarning, stacklevel=2)
+            warn("\n".join([heading, *lines]))

@@ -1,16 +1,16 @@
 """Working through a stream of documents in batches, each analysed in one language."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from keyquorum.documents import MAX_CHARACTERS, Document
-from keyquorum.errors import DataError, KeyquorumWarning
+from keyquorum.errors import DataError
 from keyquorum.text.analysis import Analysis, analyse
 from keyquorum.text.detection import document_language
 from keyquorum.text.languages import LANGUAGES, can_analyse, what_is_supported
 from keyquorum.text.languages.generic import without_tagger
+from keyquorum.wording import warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,11 +59,9 @@ def with_languages(
             on_unsure(document)
         elif not certain and not warned and (document.text.strip() or document.title):
             warned = True
-            warnings.warn(
+            warn(
                 f"{describe(document)} is too short or too mixed to tell its language, and is read as "
-                f"{LANGUAGES[code].name}. Name the language with --lang (in Python, lang=).",
-                KeyquorumWarning,
-                stacklevel=2,
+                f"{LANGUAGES[code].name}. Name the language with --lang (in Python, lang=)."
             )
         yield document, code
 

@@ -3,12 +3,11 @@
 import re
 import threading
 import unicodedata
-import warnings
 from collections.abc import Sequence
 
 import Stemmer
 
-from keyquorum.errors import KeyquorumWarning
+from keyquorum.wording import warn
 
 VOWEL_SIGNS = r"\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
 """Of the Hebrew, Arabic, Indic and Thai scripts. They are no letters to `re`."""
@@ -52,11 +51,9 @@ def stemmer_name(lang: str) -> str:
 def check_stemmer(stored: str, lang: str, owner: str) -> None:
     """Warn when stored keys were made by a release of Snowball that may stem some words differently."""
     if stored.rpartition(".")[0] != stemmer_name(lang).rpartition(".")[0]:
-        warnings.warn(
+        warn(
             f"{owner} was made with the stemmer {stored}, and {stemmer_name(lang)} is installed. "
-            "A few words may go unrecognised until you make it again.",
-            KeyquorumWarning,
-            stacklevel=2,
+            "A few words may go unrecognised until you make it again."
         )
 
 

@@ -75,9 +75,8 @@ class WordTypes:
     def are_codes(self, indices: Ints) -> Bools:
         """Spelt as only a name or a term is."""
         distinct, place = np.unique(indices, return_inverse=True)
-        is_code: Bools = np.array([bool(_CODE.match(self.forms[index])) for index in distinct.tolist()], np.bool_)[
-            place
-        ]
+        matches = [bool(_CODE.match(self.forms[index])) for index in distinct.tolist()]
+        is_code: Bools = np.array(matches, np.bool_)[place]
         return is_code
 
     def key(self, indices: Iterable[int]) -> str:

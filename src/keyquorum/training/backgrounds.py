@@ -1,6 +1,5 @@
 """Counting a background from a stream of documents, in bounded memory."""
 
-import warnings
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from keyquorum.arrays import Hashes, number_by_first_appearance
 from keyquorum.documents import Document
-from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.extraction.background import MAX_PHRASE_TOKENS, Background
 from keyquorum.extras import require
 from keyquorum.parallel import ordered_map
@@ -22,6 +21,7 @@ from keyquorum.text.candidates import windows
 from keyquorum.text.hashing import within
 from keyquorum.text.keys import stemmer_name
 from keyquorum.training.topic_models import MAX_TOPICS, BagSample, PackedBag, bags_of_words, fit_topics
+from keyquorum.wording import warn
 
 MAX_ENTRIES = 24_000_000
 _MERGE_EVERY = 4_000_000
@@ -138,11 +138,7 @@ def gather_background(counts: Iterable[Counts], *, topics: int, seed: int) -> Ba
     if total < 2:
         raise DataError(f"A background needs at least two documents, and the input has {total}.")
     if total < _FEW_DOCUMENTS:
-        warnings.warn(
-            f"A background of only {total} documents says little about which words are rare.",
-            KeyquorumWarning,
-            stacklevel=2,
-        )
+        warn(f"A background of only {total} documents says little about which words are rare.")
     hashes, document_counts = frequencies.repeated()
     model = fit_topics(sample.bags, topics, seed) if topics else None
     return Background(lang, total, stemmer_name(lang), hashes, document_counts, model)

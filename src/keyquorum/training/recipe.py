@@ -1,17 +1,17 @@
 """The choices that shape a training run."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from keyquorum.documents import Document
-from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.extraction import features
 from keyquorum.extraction.background import MAKE_TOPICS, Background
 from keyquorum.extraction.model import Model
 from keyquorum.extras import require
 from keyquorum.text.candidates import candidate_rule
 from keyquorum.training.learners import LEARNERS
+from keyquorum.wording import warn
 
 LABELS = ("pooled", "votes")
 
@@ -60,11 +60,7 @@ class Recipe:
         if not isinstance(self.features, str):
             return self.features
         if not topical:
-            warnings.warn(
-                f"The paper's ninth feature is left out: it needs a background with topics. {MAKE_TOPICS}",
-                KeyquorumWarning,
-                stacklevel=2,
-            )
+            warn(f"The paper's ninth feature is left out: it needs a background with topics. {MAKE_TOPICS}")
         return (*features.PAPER, *features.TFIDF, *topical)
 
     def labelled(self, documents: Sequence[Document]) -> list[Document]:
@@ -85,9 +81,5 @@ class Recipe:
             )
         if len(kept) < len(documents):
             whose = f" by {self.annotator!r}" if self.annotator else ""
-            warnings.warn(
-                f"Left out {len(documents) - len(kept):,} of {len(documents):,} documents: no keyphrases{whose}.",
-                KeyquorumWarning,
-                stacklevel=2,
-            )
+            warn(f"Left out {len(documents) - len(kept):,} of {len(documents):,} documents: no keyphrases{whose}.")
         return kept

@@ -23,6 +23,7 @@ from keyquorum.errors import DataError, KeyquorumWarning
 from keyquorum.formats.collection import BROKEN_FILE, report_repeated
 from keyquorum.formats.reading import Reading, ReadOptions
 from keyquorum.formats.spool import SeenIds
+from keyquorum.wording import warn
 
 # A Dask worker may have several threads, and they would share the warning filters.
 _ONE_SHARD_AT_A_TIME = Lock()
@@ -118,7 +119,7 @@ class Replay:
     def _on_warn(self, origin: str, message: str) -> None:
         if origin not in self._warned:
             self._warned.add(origin)
-            warnings.warn(message, KeyquorumWarning, stacklevel=2)
+            warn(message)
 
     def _on_fail(self, message: str) -> None:
         raise DataError(message)

@@ -4,7 +4,6 @@ import hashlib
 import json
 import tempfile
 import time
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any
@@ -12,7 +11,7 @@ from typing import IO, Any
 from django.db import connection
 
 from keyquorum.documents import Document
-from keyquorum.errors import DataError, KeyquorumWarning, UsageError
+from keyquorum.errors import DataError, UsageError
 from keyquorum.formats.records import document_from_record
 from keyquorum.judged import JudgedRun
 from keyquorum.runs import Run
@@ -25,7 +24,7 @@ from keyquorum.web.panel.passages import Passage
 from keyquorum.web.panel.placement import Placements
 from keyquorum.web.panel.tasks.base import Json, texts_of
 from keyquorum.web.panel.transactions import writing
-from keyquorum.wording import counted
+from keyquorum.wording import counted, warn
 
 _HEADING_LENGTH = 120
 _BATCH_DOCUMENTS = 100
@@ -134,7 +133,7 @@ def _report_unmatched(waiting: dict[str, list[JudgedRun]], sizes: dict[str, int]
             message = (
                 f"Left out {counted(len(ids), 'line')} of the run {name!r} with an unknown id, such as {ids[0]!r}."
             )
-            warnings.warn(message, KeyquorumWarning, stacklevel=2)
+            warn(message)
 
 
 def _prepared(document: Document, imported: Imported) -> Json:

@@ -1,7 +1,6 @@
 """Starting the server. It has no database, no sessions and no cookies."""
 
 import re
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,10 +8,11 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from keyquorum.api.extraction import Extractor
-from keyquorum.errors import KeyquorumWarning, UsageError
+from keyquorum.errors import UsageError
 from keyquorum.web import server
 from keyquorum.web.rest.schemas import MAX_BODY_BYTES
 from keyquorum.web.rest.service import Service
+from keyquorum.wording import warn
 
 # Past this, waitress hangs up without reading the body, and a client that is still sending may never see the 413.
 HANG_UP_BYTES = 128_000_000
@@ -26,11 +26,7 @@ def serve(extractor: Extractor, *, host: str, port: int, api_key: str | None, on
 
     def announce(url: str) -> None:
         if api_key is None and not url.startswith(("http://127.", "http://[::1]")):
-            warnings.warn(
-                "Anyone who can reach this address can use the server. Set KEYQUORUM_API_KEY to require a key.",
-                KeyquorumWarning,
-                stacklevel=2,
-            )
+            warn("Anyone who can reach this address can use the server. Set KEYQUORUM_API_KEY to require a key.")
         on_ready(url)
 
     server.run(get_wsgi_application(), host=host, port=port, max_request_bytes=HANG_UP_BYTES, on_ready=announce)
